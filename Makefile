@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: run test lint types bench
+
+run: $(VENV)/installed
+	$(BIN)/python server.py
+
+test: $(VENV)/installed
+	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+lint: $(VENV)/installed-lint types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy doesn't follow setuptools' package-dir, so it gets the package as links in one folder.
+types: $(VENV)/installed-lint
+	@scratch=$$(mktemp -d) && mkdir $$scratch/knnlab && \
+	ln -s "$(CURDIR)"/src/knnlab/* "$(CURDIR)"/agents "$(CURDIR)"/model "$(CURDIR)"/experiments $$scratch/knnlab && \
+	cd $$scratch && "$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" \
+		--cache-dir "$(CURDIR)/.mypy_cache" -p knnlab; status=$$?; rm -r $$scratch; exit $$status
+
+$(VENV)/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+$(VENV)/installed-%: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	touch $@

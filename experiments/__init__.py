@@ -1,0 +1,1 @@
+"""Questions asked of many runs: sweeps, batches, tuning and lessons."""

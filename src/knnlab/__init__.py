@@ -1,0 +1,27 @@
+"""See, learn and tune k-nearest neighbours."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported when first used, so that `knnlab --help` doesn't wait for Mesa.
+_HOMES = {
+    "Example": "knnlab.agents",
+    "InputError": "knnlab.messages",
+    "KNNModel": "knnlab.model",
+    "Query": "knnlab.agents",
+    "batch": "knnlab.experiments.batch",
+    "nearest": "knnlab.knn.search",
+    "predict": "knnlab.experiments.predict",
+    "sweep": "knnlab.experiments.sweep",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'knnlab' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Tables: reading them, preparing them, splitting them and writing them."""

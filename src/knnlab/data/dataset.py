@@ -1,0 +1,64 @@
+"""A table that is ready to learn from: features, a label for each row, and the task."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from knnlab.arrays import Floats, Ints, Labels
+
+Task = Literal["classification", "regression"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Rows with labels. Every frame and array has one entry for each row, in the table's order.
+
+    Attributes:
+        features: Each column is float64, with NaN for a gap, or a pandas category of text.
+        labels: Classes as they were given, or float64 numbers for a regression. No gaps.
+        classes: The distinct labels in sorted order, or None for a regression.
+        positive: With two classes, the positive one's place in `classes`. Otherwise None.
+        rows: Each row's number in its table, counting data rows from 1.
+        others: The table's columns that are neither feature nor target, such as `fold`.
+        identifiers: The columns of `others` that name a row.
+    """
+
+    name: str
+    features: pd.DataFrame
+    target: str
+    labels: Labels
+    classes: Labels | None
+    positive: int | None
+    rows: Ints
+    others: pd.DataFrame = field(default_factory=pd.DataFrame)
+    identifiers: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self)} rows, {self.task} of {self.target}>"
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.classes is None else "classification"
+
+    @cached_property
+    def codes(self) -> Ints | Floats:
+        """The labels as the arithmetic takes them: places in `classes`, or the numbers."""
+        if self.classes is None:
+            return self.labels
+        return pd.Index(self.classes).get_indexer(self.labels).astype(np.intp)
+
+    def take(self, positions: Ints) -> Self:
+        """Some of the rows. Every class stays in `classes`, even with no row left."""
+        return replace(
+            self,
+            features=self.features.iloc[positions].reset_index(drop=True),
+            labels=self.labels[positions],
+            rows=self.rows[positions],
+            others=self.others.reindex(positions).reset_index(drop=True),
+        )

@@ -1,0 +1,1 @@
+"""The arithmetic of k-NN: arrays in, arrays out."""
