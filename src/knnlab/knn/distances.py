@@ -1,0 +1,99 @@
+"""The five distances, each as a Minkowski distance that the search methods can measure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knnlab.arrays import Floats
+from knnlab.knn.equality import TOLERANCE
+from knnlab.knn.settings import Settings
+from knnlab.messages import InputError
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True)
+class Minkowski:
+    """The p-th root of the sum of the differences' p-th powers."""
+
+    p: float
+    tolerance: float = TOLERANCE
+
+    def placed(self, points: Floats, role: str) -> Floats:
+        """Where the search should see these points."""
+        return points
+
+    def slack(self, queries: Floats, origin: Floats | float) -> Floats:
+        """How far the last digits of each query's values could move its distances.
+
+        `origin` is where the data's own zero lies after scaling. A latitude near 42 keeps the
+        rounding error of a number near 42, however it is centred.
+        """
+        size = (np.abs(queries) + np.abs(queries - origin)) * (2 * EPSILON)
+        return np.linalg.norm(size, ord=self.p if self.p in (1, 2) else 1, axis=1)
+
+    def reported(self, measured: Floats, slack: Floats) -> Floats:
+        """The distances that a user sees, from those that the search measured."""
+        return measured
+
+
+class Cosine(Minkowski):
+    """1 minus the cosine: half the squared Euclidean distance between rows of length 1.
+
+    Measured that way it is never negative, and it keeps its digits at small angles.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(p=2.0, tolerance=TOLERANCE / 2)  # squaring doubles a relative difference
+
+    def placed(self, points: Floats, role: str) -> Floats:
+        return points / _lengths(points, role)[:, None]
+
+    def slack(self, queries: Floats, origin: Floats | float) -> Floats:
+        return super().slack(queries, origin) / _lengths(queries, "Query") + 4 * EPSILON
+
+    def reported(self, measured: Floats, slack: Floats) -> Floats:
+        return np.where(measured > slack[:, None], measured**2 / 2, 0.0)
+
+
+class ZeroRowError(InputError):
+    """A row of zeros under the cosine distance. `position` counts from 0 among those searched."""
+
+    def __init__(self, role: str, position: int) -> None:
+        super().__init__(role, position)
+        self.role, self.position = role, position
+
+    def __str__(self) -> str:
+        return (
+            f"{self.role} row {self.position + 1} is all zeros, after any scaling, so it has no "
+            "direction for the cosine distance. Remove it, or choose another distance or scale."
+        )
+
+
+def _lengths(points: Floats, role: str) -> Floats:
+    largest = np.abs(points).max(axis=1)
+    if not largest.all():
+        raise ZeroRowError(role, int(largest.argmin()))
+    return largest * np.linalg.norm(points / largest[:, None], axis=1)  # squares can't overflow
+
+
+def distance_of(settings: Settings) -> Minkowski:
+    return Cosine() if settings.distance == "cosine" else Minkowski(settings.power)
+
+
+def as_points(values: ArrayLike, role: str) -> Floats:
+    """A checked array of shape (rows, columns). `role` names the rows in an error."""
+    try:
+        points = np.ascontiguousarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{role} rows must be numbers, all of one length: {error}") from None
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise InputError(f"{role} rows must have the shape (rows, columns), not {points.shape}.")
+    if not np.isfinite(points).all():
+        row, column = np.argwhere(~np.isfinite(points))[0]
+        raise InputError(
+            f"{role} row {row + 1} holds {points[row, column]} in column {column + 1}. "
+            "Distances need finite numbers."
+        )
+    return points

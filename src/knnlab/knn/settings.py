@@ -1,0 +1,86 @@
+"""The settings of one k-NN model, checked once."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from knnlab.messages import InputError, check_choice
+
+# Minkowski's p for the distances that are cases of it.
+POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
+DISTANCES = (*POWERS, "minkowski", "cosine")
+KERNELS = (
+    "rectangular",
+    "triangular",
+    "epanechnikov",
+    "biweight",
+    "triweight",
+    "cos",
+    "inv",
+    "gaussian",
+    "rank",
+    "optimal",
+    "inv_floor",
+)
+DISTANCE_TIES = ("share", "first")
+VOTE_TIES = ("nearest", "label")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a query finds its neighbours, and how they vote.
+
+    Attributes:
+        k: How many neighbours vote.
+        distance: One of `DISTANCES`. Left out, it is euclidean, or minkowski if `p` is given.
+        p: The power of the minkowski distance. None for the others.
+        kernel: How a neighbour's weight falls with its distance.
+        distance_ties: Equally distant examples `share` the places left, or the `first` row wins.
+        vote_ties: A tied vote goes to the class with the `nearest` voter, or the first `label`.
+        threshold: With two classes, predict the positive one from this probability up.
+    """
+
+    k: int = 5
+    distance: str = ""
+    p: float | None = None
+    kernel: str = "rectangular"
+    distance_ties: str = "share"
+    vote_ties: str = "nearest"
+    threshold: float | None = None
+
+    def __post_init__(self) -> None:
+        distance = self.distance or ("euclidean" if self.p is None else "minkowski")
+        check_choice("distance", distance, DISTANCES)
+        check_choice("kernel", self.kernel, KERNELS)
+        check_choice("distance_ties", self.distance_ties, DISTANCE_TIES)
+        check_choice("vote_ties", self.vote_ties, VOTE_TIES)
+        if self.threshold is not None and not (
+            isinstance(self.threshold, Real) and 0 <= self.threshold <= 1
+        ):
+            raise InputError(f"threshold must be from 0 to 1, not {self.threshold!r}.")
+        # A frozen dataclass can only be tidied this way.
+        object.__setattr__(self, "k", whole_number("k", self.k, least=1))
+        object.__setattr__(self, "distance", distance)
+        object.__setattr__(self, "p", _checked_p(distance, self.p))
+
+    @property
+    def power(self) -> float:
+        """Minkowski's p for this distance: 2 for euclidean, and so on. NaN for cosine."""
+        return self.p or POWERS.get(self.distance, math.nan)
+
+
+def whole_number(option: str, value: object, least: int) -> int:
+    """The value as an int, or an error that names the option."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{option} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def _checked_p(distance: str, p: float | None) -> float | None:
+    if p is not None and not (isinstance(p, Real) and p > 0):
+        raise InputError(f"p must be a number above 0, not {p!r}.")
+    if distance == "minkowski":
+        return float(p or 2)
+    if p is not None and p != POWERS.get(distance):
+        raise InputError(f"p = {p} is for the minkowski distance, but the distance is {distance}.")
+    return None
