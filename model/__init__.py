@@ -1,0 +1,5 @@
+"""The simulation: `KNNModel`, its world and its reporters."""
+
+from knnlab.model.knn_model import KNNModel
+
+__all__ = ["KNNModel"]

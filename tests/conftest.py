@@ -1,8 +1,11 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from knnlab.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,3 +24,17 @@ def public():
 def reference():
     """The folder of figures computed with R."""
     return Path(__file__).parent / "reference"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Run `knnlab` in this process, in an empty folder. Gives `code`, `out` and `err`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        return SimpleNamespace(code=stopped.value.code, out=printed.out, err=printed.err)
+
+    return run

@@ -1,5 +1,6 @@
 """A table that is ready to learn from: features, a label for each row, and the task."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -7,7 +8,8 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from knnlab.arrays import Floats, Ints, Labels
+from knnlab.arrays import Ints, Labels
+from knnlab.data.kinds import Reading
 
 Task = Literal["classification", "regression"]
 
@@ -24,6 +26,8 @@ class Dataset:
         rows: Each row's number in its table, counting data rows from 1.
         others: The table's columns that are neither feature nor target, such as `fold`.
         identifiers: The columns of `others` that name a row.
+        readings: How each feature and the target were read. A column of plain numbers needs none.
+        by_position: For a table with no header, all of its columns' names, in order.
     """
 
     name: str
@@ -35,6 +39,8 @@ class Dataset:
     rows: Ints
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
     identifiers: tuple[str, ...] = ()
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    by_position: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -46,8 +52,13 @@ class Dataset:
     def task(self) -> Task:
         return "regression" if self.classes is None else "classification"
 
+    @property
+    def class_count(self) -> int:
+        """0 for a regression."""
+        return 0 if self.classes is None else len(self.classes)
+
     @cached_property
-    def codes(self) -> Ints | Floats:
+    def codes(self) -> Labels:
         """The labels as the arithmetic takes them: places in `classes`, or the numbers."""
         if self.classes is None:
             return self.labels

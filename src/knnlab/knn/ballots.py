@@ -77,7 +77,7 @@ class NumberBallots:
         return _sums(self.sites.of_row, self.labels, len(self.sites))
 
 
-def _sums(groups: Ints, values: Floats, count: int) -> Floats:
+def _sums(groups: Ints, values: Floats, count: int) -> np.ndarray:
     """The sum of each group, smallest value first, so that row order can't change a last digit."""
     order = np.argsort(values)
     return np.bincount(groups[order], values[order], count)
@@ -96,6 +96,6 @@ def _left_out_copies(block: TiedNeighbours, sites: Sites) -> tuple[Ints, Ints]:
     return counted, rows[counted]
 
 
-def _by_place(totals: Floats, block: TiedNeighbours) -> Floats:
+def _by_place(totals: np.ndarray, block: TiedNeighbours) -> Floats:
     """Copy each group's total from its first place to its other places."""
     return np.take_along_axis(totals, np.ascontiguousarray(block.group_start.T)[:, None], axis=0)

@@ -10,7 +10,7 @@ from knnlab.knn.distances import as_points, distance_of
 from knnlab.knn.equality import group_starts
 from knnlab.knn.methods import Searcher
 from knnlab.knn.neighbours import Found, Neighbours, seat_tied, seat_untied
-from knnlab.knn.settings import Settings
+from knnlab.knn.settings import Settings, check_k
 from knnlab.knn.sites import Sites
 from knnlab.messages import InputError
 
@@ -78,10 +78,7 @@ class Index:
             raise InputError(
                 f"The queries have {points.shape[1]} columns, but the examples have {self.columns}."
             )
-        if k > self.count - spare:
-            raise InputError(
-                f"k = {k} needs {k} examples, but there are {self.count - spare}. Use a smaller k."
-            )
+        check_k(k, self.count - spare)
         return points
 
     def _find(
@@ -97,7 +94,7 @@ class Index:
         alone = found.starts
         if self.sites.has_copies:
             alone = alone & (self.sites.sizes[found.sites] == 1)
-        return alone.all(axis=1)
+        return np.asarray(alone.all(axis=1))
 
     def _finished(self, found: Found, k: int) -> Flags:
         """Whether k places are full before the last group found, which may have more members."""

@@ -1,10 +1,11 @@
 """The settings of one k-NN model, checked once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
+from typing import Any
 
-from knnlab.messages import InputError, check_choice
+from knnlab.messages import InputError, check_choice, notify
 
 # Minkowski's p for the distances that are cases of it.
 POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
@@ -67,6 +68,23 @@ class Settings:
     def power(self) -> float:
         """Minkowski's p for this distance: 2 for euclidean, and so on. NaN for cosine."""
         return self.p or POWERS.get(self.distance, math.nan)
+
+
+def fitting(options: dict[str, Any], examples: int) -> Settings:
+    """The settings that these options give. The default k shrinks to the number of examples."""
+    settings = Settings(**options)
+    if "k" not in options and 0 < examples < settings.k:
+        notify(f"There are only {examples} examples, so k is {examples}.")
+        return replace(settings, k=examples)
+    if examples:
+        check_k(settings.k, examples)
+    return settings
+
+
+def check_k(k: int, examples: int) -> None:
+    if k > examples:
+        advice = "Use a smaller k." if examples else "Add some."
+        raise InputError(f"k = {k} needs {k} examples, but there are {examples}. {advice}")
 
 
 def whole_number(option: str, value: object, least: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -33,8 +33,13 @@ class Votes:
     probabilities: Floats
     ambiguous: Flags
 
-    def __getitem__(self, which: int | slice) -> Self:
+    def __getitem__(self, which: Any) -> Self:
         return type(self)(self.predicted[which], self.probabilities[which], self.ambiguous[which])
+
+    @classmethod
+    def joined(cls, parts: Iterable["Votes"], axis: int) -> Self:
+        arrays = [(part.predicted, part.probabilities, part.ambiguous) for part in parts]
+        return cls(*(np.concatenate(same, axis) for same in zip(*arrays, strict=True)))
 
 
 class Voters:
@@ -83,7 +88,7 @@ class Voters:
                 if self.classes:
                     predicted[:, at] = poll.winners()
                     probabilities[:, :, at] = poll.tally / poll.total[:, None]
-                    ambiguous[:, at] = poll.ambiguous()
+                    ambiguous[:, at] = poll.contenders().sum(axis=1, dtype=np.int32) > 1
                 else:
                     predicted[:, at] = poll.tally[:, 0] / poll.tally[:, 1]
         return Votes(predicted, probabilities.swapaxes(1, 2), ambiguous)
@@ -157,14 +162,14 @@ class Poll:
             precedence = precedence + classes * ((self.ballots > 0) * nearness).max(axis=0)
         return classes - 1 - (leading * precedence).max(axis=1) % classes
 
-    def ambiguous(self) -> Flags:
-        """Whether more than one class could win, over every valid choice of the k nearest."""
+    def contenders(self) -> Flags:
+        """Which classes win or draw under some valid choice of the k nearest. Shaped as `tally`."""
         least, most = self._tally_range()
-        threshold, positive = self.settings.threshold, self.voters.positive
-        if threshold is not None:
-            needed = threshold * self.total
-            return reaches(most[:, positive], needed) & reaches(needed, least[:, positive])
-        return reaches(most, least.max(axis=1, keepdims=True)).sum(axis=1, dtype=np.int16) > 1
+        threshold = self.settings.threshold
+        if threshold is None:
+            return reaches(most, least.max(axis=1, keepdims=True))
+        needed = np.where(np.arange(2) == self.voters.positive, threshold, 1 - threshold)
+        return reaches(most, needed[:, None] * self.total[:, None])
 
     def _tally_range(self) -> tuple[Floats, Floats]:
         """Each class's tally when its examples take the last places last, and when first."""

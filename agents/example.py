@@ -1,0 +1,22 @@
+"""An example: one training row."""
+
+from typing import Any
+
+from mesa import Model
+from mesa.experimental.continuous_space import ContinuousSpaceAgent
+
+
+class Example(ContinuousSpaceAgent):
+    """A point with a known label. It does nothing but wait to be found.
+
+    Between ticks you may set its `position` or its `label`, or `remove()` it.
+
+    Attributes:
+        label: A class, or a number in a regression.
+        row: Its number in the table, counting from 1. None if it was added later.
+    """
+
+    def __init__(self, model: Model, label: Any, row: int | None = None) -> None:
+        super().__init__(model.space, model)
+        self.label = label
+        self.row = row

@@ -1,0 +1,52 @@
+"""The question that a sweep or a batch asks, checked before any work starts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from knnlab.data.problem import PROBLEM_OPTIONS, Problem
+from knnlab.experiments.grid import grid
+from knnlab.experiments.scoring import metric_names
+from knnlab.experiments.selection import SELECTIONS
+from knnlab.knn.settings import Settings
+from knnlab.knn.votes import check_threshold
+from knnlab.messages import check_choice
+from knnlab.options import deal
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How the best setting is chosen. The metric is accuracy or rmse unless given."""
+
+    metric: str = ""
+    select: str = "best"
+
+    def __post_init__(self) -> None:
+        check_choice("select", self.select, SELECTIONS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """A problem, the settings to try on it, and how to choose among them."""
+
+    problem: Problem
+    grid: list[Settings]
+    metric: str
+    select: str = "best"
+
+    def __post_init__(self) -> None:
+        dataset = self.problem.dataset
+        check_choice(f"metric, for this {dataset.task},", self.metric, metric_names(dataset))
+        check_threshold(self.grid[0], dataset.class_count)
+
+    @classmethod
+    def of(cls, data: Any, labels: Any = None, **options: Any) -> "Study":
+        settings, choosing, *rest = deal(options, Settings, Choice, *PROBLEM_OPTIONS)
+        choice = Choice(**choosing)
+        problem = Problem.of(data, labels, **{name: some[name] for some in rest for name in some})
+        metric = choice.metric or metric_names(problem.dataset)[0]
+        return cls(problem, grid(settings, problem.most_k), metric, choice.select)
+
+    @property
+    def predictions(self) -> int:
+        """How many each setting makes, over all the resamples."""
+        return sum(len(split.test) for split in self.problem.splits)

@@ -1,0 +1,148 @@
+"""A sweep in words and small tables. The terminal and the report both show these."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from knnlab.arrays import Ints
+from knnlab.data.cells import cell_text, counted
+from knnlab.experiments.grid import describe
+from knnlab.experiments.results import Sweep
+from knnlab.experiments.selection import summarised
+
+SHOWN_BY_K = ("accuracy", "kappa", "roc_auc", "ambiguous", "rmse", "mae", "rsq")
+MOST_CLASSES_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A small table of text. The first column names the rows. `marked` is a row to stress."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    marked: int | None = None
+
+
+def number(value: float) -> str:
+    """A score as people read it.
+
+    >>> [number(value) for value in (0.96666, 45318.18, 0.0000123, float("nan"))]
+    ['0.9667', '45,318.2', '1.23e-05', 'undefined']
+    """
+    if math.isnan(value):
+        return "undefined"
+    if value and not 1e-3 <= abs(value) < 1e12:
+        return f"{value:.3g}"
+    return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.4f}"
+
+
+def setting(found: Sweep) -> str:
+    """The data, the resampling and the settings that don't vary."""
+    dataset, splits, best = found.dataset, found.study.problem.splits, found.best
+    repeats = splits[-1].repeat + 1
+    if splits[0].loo:
+        resampling = "leave-one-out"
+    elif len(splits) == repeats:
+        resampling = f"{len(splits[0].test):,} rows held out"
+    else:
+        resampling = f"{len(splits) // repeats} folds"
+    words = [resampling + (f", {repeats} repeats" if repeats > 1 else "")]
+    if len({(one.distance, one.p) for one in found.grid}) == 1:
+        words.append(f"{best.distance} distance" + (f" with p = {best.p:g}" if best.p else ""))
+    if len({one.kernel for one in found.grid}) == 1:
+        words.append(f"{best.kernel} kernel")
+    if best.threshold is not None:
+        words.append(f"threshold {best.threshold:g}")
+    return (
+        f"{dataset.name}: {dataset.task} of {dataset.target} from "
+        f"{counted(dataset.features.shape[1], 'column')} and {counted(len(dataset), 'row')}; "
+        f"{'; '.join(words)}."
+    )
+
+
+def verdict(found: Sweep) -> str:
+    metric = found.study.metric
+    mean, std_err, _ = (of[found.best_place] for of in summarised(found.scores_of(metric)))
+    lead = "Best" if found.study.select == "best" else "Simplest within one standard error"
+    spread = "" if math.isnan(std_err) else f" (standard error {number(std_err)})"
+    return f"{lead}: {describe(found.best, found.grid)}, with {metric} {number(mean)}{spread}."
+
+
+def remarks(found: Sweep) -> list[str]:
+    """What else to know of the best setting, for classes."""
+    if not found.classes:
+        return []
+    lines = ["No two classes were confused."]
+    if pair := found.most_confused():
+        first, second, count = pair
+        lines = [
+            f"Most confused: {cell_text(first)} and {cell_text(second)}, {counted(count, 'time')}."
+        ]
+    ambiguous, total = found.ambiguous[found.best_place], found.study.predictions
+    lines.append(f"Ambiguous: {ambiguous:,} of {counted(total, 'prediction')}.")
+    if found.dataset.positive is not None:
+        lines.append(f"The positive class is {cell_text(found.classes[found.dataset.positive])}.")
+    return lines
+
+
+def scores_by_k(found: Sweep) -> Figures:
+    metric, best = found.study.metric, found.best
+    others = [name for name in SHOWN_BY_K if name in found.metrics and name != metric]
+    mean, std_err, _ = summarised(found.scores)
+    chosen, rest = found.metrics.index(metric), [found.metrics.index(name) for name in others]
+    several = len(found.scores) > 1
+    lines = {(one.kernel, one.distance, one.p): one for one in found.grid}
+    words = {key: describe(one, lines.values(), with_k=False) for key, one in lines.items()}
+    named = bool(words[best.kernel, best.distance, best.p])
+    rows = [
+        [str(one.k)]
+        + [words[one.kernel, one.distance, one.p]] * named
+        + [number(mean[at, chosen])]
+        + [number(std_err[at, chosen])] * several
+        + [number(value) for value in mean[at, rest]]
+        for at, one in enumerate(found.grid)
+    ]
+    header = ["k"] + ["setting"] * named + [metric] + ["std_err"] * several + others
+    return Figures("Scores by k", header, rows, marked=found.best_place)
+
+
+def best_metrics(found: Sweep) -> Figures:
+    columns = (of.tolist() for of in summarised(found.scores[:, found.best_place]))
+    rows = [
+        [name, number(mean), number(std_err), str(count)]
+        for name, mean, std_err, count in zip(found.metrics, *columns, strict=True)
+    ]
+    kept = 4 if len(found.scores) > 1 else 2
+    title = f"Metrics at {describe(found.best, found.grid)}"
+    return Figures(title, ["metric", "mean", "std_err", "n"][:kept], [row[:kept] for row in rows])
+
+
+def matrix_figures(title: str, matrix: Ints, classes: list[Any]) -> Figures:
+    """A confusion matrix. With too many classes to lay out, its largest errors."""
+    names = [cell_text(label) for label in classes]
+    if len(names) <= MOST_CLASSES_SHOWN:
+        rows = [[name, *map(str, row)] for name, row in zip(names, matrix.tolist(), strict=True)]
+        return Figures(title, ["observed \\ predicted", *names], rows)
+    errors = [
+        (int(matrix[row, column]), names[row], names[column])
+        for row, column in zip(*matrix.nonzero(), strict=True)
+        if row != column
+    ]
+    largest = sorted(errors, key=lambda error: -error[0])[:10]
+    rows = [[observed, predicted, str(count)] for count, observed, predicted in largest]
+    return Figures(f"{title}: its largest errors", ["observed", "predicted", "count"], rows)
+
+
+def best_matrix(found: Sweep) -> Figures:
+    title = f"Confusion matrix at {describe(found.best, found.grid)}"
+    return matrix_figures(title, found.confusion_matrix(), found.classes)
+
+
+def wins(found: Sweep) -> Figures | None:
+    """How often each setting won, if there were repeats."""
+    repeats = found.study.problem.splits[-1].repeat + 1
+    if repeats == 1:
+        return None
+    rows = [[describe(one, found.grid), str(count)] for one, count in found.wins.items()]
+    return Figures(f"How often each k won, in {repeats} repeats", ["setting", "wins"], rows)

@@ -1,0 +1,164 @@
+"""The k-NN simulation: one tick is one more neighbour."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import mesa
+import numpy as np
+from mesa.agent import AgentSet
+from numpy.typing import ArrayLike
+
+from knnlab.agents import Example, Query
+from knnlab.agents.survey import Census, Survey
+from knnlab.agents.view import View
+from knnlab.knn.distances import as_points
+from knnlab.knn.settings import check_k
+from knnlab.knn.votes import check_threshold
+from knnlab.messages import InputError
+from knnlab.model.reporters import CLASS_REPORTERS, NUMBER_REPORTERS, Outcome, Reporters
+from knnlab.model.start import start, start_from_arrays
+from knnlab.model.world import World
+
+
+class KNNModel(Reporters, mesa.Model):
+    """Examples and queries in a continuous space. At tick t each query asks its t nearest examples.
+
+    The run stops at tick k, so the rows in `datacollector` are a sweep of 1..k.
+
+    Args:
+        dataset: A bundled name, a file or a DataFrame.
+        query_type: `Query`, or a subclass with a rule of its own.
+        split_seed: Decides which rows become queries.
+        fold: With `folds`, `fold_column` or `loo`, the fold that becomes queries, from 0.
+        rng: Seeds Mesa's random numbers. It follows `split_seed` unless given.
+        options: As on the command line: `k`, `distance`, `kernel`, `scale`, `target`, and so on.
+            A third of the rows are held out unless an option says otherwise.
+
+    >>> model = KNNModel("iris", k=5)
+    >>> model.run_model()
+    >>> model.ticks, model.count_queries
+    (5, 50)
+    """
+
+    def __init__(
+        self,
+        dataset: Any = "iris",
+        *,
+        query_type: type[Query] = Query,
+        split_seed: int = 0,
+        fold: int = 0,
+        rng: Any = None,
+        **options: Any,
+    ) -> None:
+        prepared, self.settings = start(dataset, split_seed, fold, options)
+        super().__init__(rng=int(split_seed) if rng is None else rng)
+        self.dataset, self.preparation = prepared.dataset, prepared.preparation
+        self.query_type = query_type
+        self.known_classes = [] if self.dataset.classes is None else self.dataset.classes.tolist()
+        check_threshold(self.settings, len(self.known_classes))
+        self.space = World(np.vstack([prepared.examples, prepared.queries]), self.random)
+        self._survey: Survey | None = None
+
+        labels, rows, split = self.dataset.labels, self.dataset.rows, prepared.split
+        self._create(Example, prepared.examples, labels[split.train], rows[split.train].tolist())
+        self._create(query_type, prepared.queries, labels[split.test], rows[split.test].tolist())
+        self.setup()
+
+    @classmethod
+    def from_arrays(
+        cls, examples: Any, labels: Any, queries: Any, truth: Any = None, **options: Any
+    ) -> Self:
+        """A model of your own points. They stand where you put them, unless you give a `scale`."""
+        prepared, points, options = start_from_arrays(examples, labels, queries, options)
+        model = cls(prepared, **options)
+        model.add_queries(points, truth)
+        return model
+
+    def setup(self) -> None:
+        """Return to tick 0, where no query has a label."""
+        self.go_to(0)
+        self.datacollector = mesa.DataCollector({name: name for name in self.reporters})
+
+    def step(self) -> None:
+        """NetLogo's `go`: one tick."""
+        if self.ticks < self.k:
+            self.go_to(self.ticks + 1)
+            self.datacollector.collect(self)
+        self.running = self.ticks < self.k
+
+    def go_to(self, tick: int) -> None:
+        """Jump to a tick without collecting data. `go_to(model.ticks)` takes in your edits."""
+        self.view = self._view_at(tick) if tick else None
+        self.ticks = tick
+        self.queries.do("step" if tick else "forget")
+        self.outcome = Outcome(self.view) if self.view else None
+        self.running = self.ticks < self.k
+
+    @property
+    def k(self) -> int:
+        return self.settings.k
+
+    @k.setter
+    def k(self, k: int) -> None:
+        self.settings = replace(self.settings, k=k)
+        self.running = self.ticks < k
+
+    @property
+    def reporters(self) -> Sequence[str]:
+        """The names that `datacollector` gathers at each tick."""
+        return CLASS_REPORTERS if self.known_classes else NUMBER_REPORTERS
+
+    @property
+    def examples(self) -> AgentSet:
+        return self.space.agentsets()[0]
+
+    @property
+    def queries(self) -> AgentSet:
+        return self.space.agentsets()[1]
+
+    def add_example(self, position: ArrayLike, label: Any) -> Example:
+        """A new example, at a position in the space: that is, after any scaling."""
+        return self._create(Example, [position], [label])[0]
+
+    def add_query(self, position: ArrayLike, truth: Any = None) -> Query:
+        return self.add_queries([position], [truth])[0]
+
+    def add_queries(self, positions: Any, truth: Any = None) -> list[Query]:
+        truth = [None] * len(positions) if truth is None else truth
+        return self._create(self.query_type, positions, truth)
+
+    def _create(self, breed: Any, positions: Any, labels: Any, rows: Any = None) -> list[Any]:
+        points = as_points(positions, breed.__name__)
+        if points.shape != (len(labels), self.space.ndims):
+            raise InputError(
+                f"{len(labels)} labels need {len(labels)} positions of {self.space.ndims} numbers, "
+                f"but there are {len(points)} of {points.shape[1]}."
+            )
+        labels = np.asarray(labels, dtype=object).tolist()
+        agents = list(breed.create_agents(self, len(points), labels, rows))
+        self.space.place_newest(points)
+        return agents
+
+    def census(self) -> Census:
+        """The agents as they are now. A label that is new to the model becomes a class."""
+        examples, queries = self.space.breeds()
+        labels = [example.label for example in examples]
+        classes, positive = self.known_classes, self.dataset.positive
+        if classes:
+            if None in labels:
+                raise InputError("An example has no label. Give it one, or remove it.")
+            new = {*labels, *(query.truth for query in queries)} - {*classes, None}
+            classes = sorted([*classes, *new], key=lambda label: (isinstance(label, str), label))
+        at, query_at = self.space.positions()
+        return Census(
+            examples, queries, at, query_at, labels, classes, positive, self.preparation.origin
+        )
+
+    def _view_at(self, tick: int) -> View:
+        census = self.census()
+        check_k(tick, len(census.examples))
+        furthest = replace(self.settings, k=min(max(self.k, tick), len(census.examples)))
+        if self._survey is None or not self._survey.serves(census, furthest):
+            self._survey = Survey(census, furthest)
+        return View(self._survey, replace(self.settings, k=tick))

@@ -1,0 +1,52 @@
+"""From a model's options to its first examples, queries and settings."""
+
+from typing import Any
+
+from knnlab.arrays import Floats
+from knnlab.data.loading import Schema, load_queries
+from knnlab.data.problem import PROBLEM_OPTIONS, Prepared, Problem, load
+from knnlab.data.resampling import Resampling
+from knnlab.knn.settings import Settings, fitting, whole_number
+from knnlab.messages import InputError
+from knnlab.options import Options, deal
+
+DEFAULT_HOLDOUT = 1 / 3
+
+
+def start(dataset: Any, split_seed: int, fold: int, options: Options) -> tuple[Prepared, Settings]:
+    """The resample that a model runs on, and its checked settings."""
+    if isinstance(dataset, Prepared):
+        prepared, (chosen,) = dataset, deal(options, Settings)
+    else:
+        if "seed" in options:
+            raise InputError("A model takes split_seed for its split, and rng for Mesa, not seed.")
+        chosen, columns, preparing, resampling = deal(options, Settings, *PROBLEM_OPTIONS)
+        if not Resampling(**resampling).given:
+            resampling["holdout"] = DEFAULT_HOLDOUT
+        problem = Problem.of(dataset, **columns, **preparing, **resampling, seed=split_seed)
+        prepared = _resample(problem, whole_number("fold", fold, least=0))
+    settings = fitting(chosen, len(prepared.examples))
+    if settings.distance == "cosine":  # now, while an error can name the row in the table
+        with prepared.naming_rows():
+            prepared.voters(settings).index.distance.placed(prepared.queries, "Query")
+    return prepared, settings
+
+
+def _resample(problem: Problem, fold: int) -> Prepared:
+    first = problem.splits[0]
+    count = len(first.test) if first.loo else len(problem.splits)
+    if fold >= count:
+        raise InputError(f"fold counts from 0, so here it goes up to {count - 1}, not {fold}.")
+    return problem.prepared(first.leaving_out(fold) if first.loo else problem.splits[fold])
+
+
+def start_from_arrays(
+    examples: Any, labels: Any, queries: Any, options: Options
+) -> tuple[Prepared, Floats, Options]:
+    """The examples, the queries' positions, and the options that are left for the model."""
+    rest = dict(options)
+    columns: Options = {name: rest.pop(name) for name in ("task", "positive") if name in rest}
+    dataset, preparer = load(examples, labels, columns, {"scale": rest.pop("scale", "none")})
+    prepared = Prepared.of(dataset, preparer)
+    _, features = load_queries(queries, Schema.of(dataset))
+    return prepared, prepared.preparation.transform(features), rest

@@ -1,0 +1,20 @@
+"""Options arrive as keywords, and are dealt out to the small frozen objects that check them."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from knnlab.messages import InputError
+
+Options = dict[str, Any]
+
+
+def deal(options: Mapping[str, Any], *kinds: Any) -> list[Options]:
+    """For each dataclass in `kinds`, the options that are its fields. None means "not given"."""
+    hands = [[field.name for field in fields(kind)] for kind in kinds]
+    known = sorted({name for hand in hands for name in hand})
+    for name in options:
+        if name not in known:
+            raise InputError(f"There is no option {name!r} here. Choose from: {', '.join(known)}.")
+    given = {name: value for name, value in options.items() if value is not None}
+    return [{name: given[name] for name in hand if name in given} for hand in hands]
