@@ -1,0 +1,89 @@
+"""Which column is the target, which are features, and which only name a row."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import pandas as pd
+
+from knnlab.data.cells import cell_text, listing, quote
+from knnlab.data.header import name_key
+from knnlab.messages import InputError, check_choice
+
+ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|index|idx)|id[ _.-].*|row[ _.]?(id|n|no|num|number|names?)?|#"
+    r"|unnamed(_\d+|: \d+)?|\.\.\.1|(customer|passenger|user|patient|student|sample|record)id)"
+    r"|.*[a-z](Id|ID)|(Id|ID|id)[A-Z][a-z].*"
+)
+NEARLY_ALL = 0.9
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The options that choose columns. A list of names may also be given as "a,b".
+
+    Attributes:
+        target: By default, the last column that no other option names.
+        features: By default, every other column but the identifiers.
+        positive: Of two classes, the one that precision and recall are about.
+        reserved: Columns that other options name, such as the folds. They go to `Dataset.others`.
+    """
+
+    target: str | None = None
+    features: Sequence[str] | None = None
+    ignore: Sequence[str] | None = ()
+    task: str | None = None
+    positive: object = None
+    no_header: bool = False
+    reserved: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.task is not None:
+            check_choice("--task", self.task, ("classification", "regression"))
+        for option in ("features", "ignore"):
+            names = getattr(self, option)
+            if names is not None and not isinstance(names, str):
+                object.__setattr__(self, option, tuple(names))
+
+
+def matching(wanted: object, names: Sequence[str]) -> str | None:
+    """The column that a name means: the same name or, failing that, the same in another case."""
+    wanted = cell_text(wanted)
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name_key(name) == name_key(wanted)]
+    if len(alike) > 1:
+        raise InputError(f"{quote(wanted)} could be any of {listing(alike)}. Give the exact name.")
+    return alike[0] if alike else None
+
+
+def find_column(wanted: object, names: Sequence[str], table: str) -> str:
+    """Like `matching`, but the column must be there."""
+    name = matching(wanted, names) or matching(f"x{wanted}", names)
+    if name is None:
+        close = get_close_matches(cell_text(wanted), names, n=1)
+        hint = f"Did you mean {quote(close[0])}? " if close else ""
+        raise InputError(
+            f"{table} has no column {quote(wanted)}. {hint}Its columns are {listing(names, 30)}."
+        )
+    return name
+
+
+def find_columns(wanted: Iterable[str] | None, names: Sequence[str], table: str) -> list[str]:
+    """The columns that an option lists, each once."""
+    if isinstance(wanted, str):
+        parts = [part.strip() for part in wanted.split(",") if part.strip()]
+        wanted = [wanted] if wanted in names else parts
+    return list(dict.fromkeys(find_column(name, names, table) for name in wanted or ()))
+
+
+def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:
+    """Whether a column of this kind only names the rows."""
+    if kind == "category":
+        filled = features[name].count()
+        return bool(filled >= 20 and len(features[name].cat.categories) >= NEARLY_ALL * filled)
+    if kind != "number" or not ID_NAME.fullmatch(name):
+        return False
+    values = features[name].dropna()
+    return bool((values % 1 == 0).all() and values.is_unique)

@@ -1,0 +1,174 @@
+"""The target column: its task, its labels as they were given, and its classes."""
+
+import numpy as np
+import pandas as pd
+
+from knnlab import limits
+from knnlab.arrays import Labels
+from knnlab.data import numbers
+from knnlab.data.cells import as_text, cell_text, counted, listing, quote, tidy_text
+from knnlab.data.kinds import (
+    CODE,
+    YES_OR_NO,
+    Habits,
+    Reading,
+    kind_of,
+    looks_like_codes,
+    read_column,
+)
+from knnlab.messages import InputError, notify
+
+
+def read_labels(
+    column: pd.Series, habits: Habits, task: str | None, like: Reading | None = None
+) -> tuple[pd.Series, str, Reading]:
+    """The labels of the rows that have one, the task, and how the column was read."""
+    given, said = column, task is not None
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = pd.Series(np.asarray(column), column.index, name=column.name)
+        task = task or "classification"
+    column = column.infer_objects()
+    is_text = column.dtype.kind not in "iufb"
+    if is_text:
+        column = tidy_text(column)
+    if column.isna().all():
+        raise InputError(f"The target {quote(column.name)} is empty. Name another with --target.")
+    labels, reading = column, Reading("category")
+    if task == "regression" or (column.dtype.kind != "b" and _holds_numbers(column, task)):
+        values, reading = _as_numbers(column, habits, task, like)
+        task = task or _task_of(values.dropna())
+        labels = values if task == "regression" else _as_given(column, values)
+    task = task or "classification"
+    labels = _without_gaps(labels, given)
+    if labels.dtype.kind == "O":
+        labels = _in_one_case(labels, said)
+    if not said:
+        other = "regression" if task == "classification" else "classification"
+        notify(f"The task is {task} of {quote(column.name)}. For {other}, use --task {other}.")
+    return labels, task, reading
+
+
+def _holds_numbers(column: pd.Series, task: str | None) -> bool:
+    if column.dtype.kind in "iuf":
+        return True
+    cells = column.dropna()
+    values = pd.Series(cells.unique(), dtype="str")
+    fits = numbers.is_number(values)
+    if not fits.any() or values.str.fullmatch(CODE).any():
+        return False
+    if task or fits.all():
+        return bool(fits.all())
+    whole = values[fits].str.fullmatch("[+-]?[0-9]+").all()
+    named_class = (values == "None").any() and whole and looks_like_codes(fits.sum(), len(cells))
+    return not named_class and kind_of(column) == "number"
+
+
+def _as_numbers(
+    column: pd.Series, habits: Habits, task: str | None, like: Reading | None
+) -> tuple[pd.Series, Reading]:
+    advice = "Correct the cell or empty it. If the labels are classes, use --task classification."
+    if task == "regression" and column.dtype.kind != "b" and kind_of(column) in ("date", "time"):
+        return read_column(column, habits, like)
+    return read_column(column, habits, like or Reading(), advice)
+
+
+def _task_of(values: pd.Series) -> str:
+    distinct = pd.unique(values.to_numpy())
+    codes = looks_like_codes(len(distinct), len(values)) and (distinct % 1 == 0).all()
+    return "classification" if codes else "regression"
+
+
+def _as_given(column: pd.Series, values: pd.Series) -> pd.Series:
+    """Classes that are numbers stay numbers, unless that would change how they are written."""
+    if column.dtype.kind in "iuf":
+        return column
+    text, values = column[values.notna()], values.dropna()
+    spellings = pd.Series(text.unique(), dtype="str")
+    plain = spellings.str.fullmatch("-?(?:0|[1-9][0-9]{0,17})")
+    if plain.all():
+        return text.astype(np.int64)
+    if (values % 1 == 0).all() and values.nunique() < len(spellings) and values.abs().max() < 2**53:
+        return values.astype(np.int64)  # 1 beside 1.0
+    return values if set(spellings) == set(map(str, values.unique())) else text
+
+
+def _without_gaps(labels: pd.Series, given: pd.Series) -> pd.Series:
+    if labels.hasnans:
+        labels = labels.dropna()
+    if len(labels) < len(given):
+        spellings = sorted(as_text(given.drop(labels.index)).dropna().unique())
+        gaps = f" There, {listing(spellings)} is a gap, not a label." if any(spellings) else ""
+        left_out = counted(len(given) - len(labels), "row")
+        notify(f"Left out {left_out} with no {quote(given.name)}.{gaps}")
+    return labels
+
+
+def _in_one_case(labels: pd.Series, task_was_given: bool) -> pd.Series:
+    """Yes beside yes is one class. Aa beside aa may be two, so only the user can say."""
+    counts = labels.value_counts()
+    folded = counts.index.str.lower()
+    if folded.is_unique:
+        return labels
+    alike = listing(sorted(counts.index[folded.duplicated(keep=False)], key=_by_case), 4)
+    where = f"The target {quote(labels.name)} has labels that differ only in case: {alike}."
+    if folded.isin(YES_OR_NO).all():
+        ranked = sorted(counts.index, key=lambda label: (counts[label], label))
+        notify(f"{where} Each was read as its commonest spelling.")
+        return labels.str.lower().map({label.lower(): label for label in ranked})
+    if not task_was_given:
+        raise InputError(
+            f"{where} If they are one class, spell them alike. "
+            "If they are different classes, use --task classification."
+        )
+    notify(f"{where} They are kept as different classes.")
+    return labels
+
+
+def _by_case(label: str) -> tuple[str, str]:
+    return label.lower(), label
+
+
+def classes_of(labels: Labels, target: str) -> Labels:
+    """The distinct labels in sorted order. There must be two or more, and not too many."""
+    classes = pd.unique(labels)
+    if len(classes) < 2:
+        raise InputError(
+            f"The target {quote(target)} has only one class, {quote(classes[0])}. "
+            "Add rows of another class, or name another column with --target."
+        )
+    if len(classes) > limits.MAX_CLASSES:
+        raise InputError(
+            f"The target {quote(target)} has {len(classes):,} classes, and the limit is "
+            f"{limits.MAX_CLASSES:,}. Name another column with --target, or use --task regression."
+        )
+    if classes.dtype.kind == "O":
+        if all(label.lower() in YES_OR_NO for label in classes):  # so that True follows false
+            return np.array(sorted(classes, key=_by_case), dtype=object)
+        values = numbers.plain_numbers(pd.Series(classes, dtype="str").str.replace(",", "."))
+        if values is not None:  # so that +1 follows -1
+            return classes[np.lexsort((classes, values))]
+    return np.sort(classes)
+
+
+def positive_of(classes: Labels | None, wanted: object) -> int | None:
+    """The place of the positive class: the one that the user names, or else the last of two."""
+    if classes is None or len(classes) != 2:
+        if wanted is None:
+            return None
+        found = "this is a regression" if classes is None else f"there are {len(classes)}"
+        raise InputError(f"--positive needs two classes, but {found}. Leave the option out.")
+    if wanted is None:
+        return 1
+    place = place_of(wanted, classes)
+    if place is None:
+        raise InputError(f"--positive can't be {quote(wanted)}. Choose from: {listing(classes)}.")
+    return place
+
+
+def place_of(label: object, classes: Labels) -> int | None:
+    """Which class a label means, though its case or its type may differ."""
+    for key in (str, lambda value: cell_text(value).lower().removesuffix(".0")):
+        places = [place for place, known in enumerate(classes) if key(known) == key(label)]
+        if len(places) == 1:
+            return places[0]
+    return None
