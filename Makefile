@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+# The scripts among benchmarks/*.py; the other files are what they import.
+BENCHMARKS = $(shell grep -l '^if __name__' benchmarks/*.py)
 
 .PHONY: run test lint types bench
 
@@ -13,6 +15,9 @@ test: $(VENV)/installed
 lint: $(VENV)/installed-lint types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+
+bench: $(VENV)/installed-bench
+	for script in $(BENCHMARKS); do $(BIN)/python $$script || exit 1; done
 
 # mypy doesn't follow setuptools' package-dir, so it gets the package as links in one folder.
 types: $(VENV)/installed-lint

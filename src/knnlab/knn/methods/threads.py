@@ -1,0 +1,80 @@
+"""Share a long loop among the cores.
+
+The threads last for one loop only, so none is left over when a process forks.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from threading import Event, get_ident
+
+import joblib
+
+SHORTEST = 3e-4  # seconds of work that make a thread worth starting
+LONGEST = 0.02  # seconds that one piece should take, since Ctrl-C waits for it
+
+_callers: set[int] = set()  # the threads that are inside `share` now
+
+
+def cores() -> int:
+    """The cores that this process may use. joblib and Dask set the variables in their workers."""
+    limits = (os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"))
+    firsts = (limit.split(",")[0].strip() for limit in limits)
+    return min([_allowed(os.getpid()), *(max(1, int(n)) for n in firsts if n.isdecimal())])
+
+
+@cache
+def _allowed(process: int) -> int:
+    return joblib.cpu_count()
+
+
+def share(
+    work: Callable[[int, int], int | None], items: int, seconds: float, multiple: int = 1
+) -> None:
+    """Call `work(start, stop)` on pieces of `range(items)`, which start at a `multiple`.
+
+    `seconds` is a guess at the time for all of them. Work that finds its piece much slower than
+    that may stop early, and return where to go on from.
+    """
+    threads = 1
+    _callers.add(get_ident())
+    try:
+        if seconds >= 2 * SHORTEST:
+            threads = max(1, min(cores() // len(_callers), int(seconds / SHORTEST)))
+        pieces = max(1 if threads == 1 else 4 * threads, int(seconds / LONGEST))
+        pieces = min(pieces, max(threads, int(seconds / SHORTEST)))
+        step = max(1, -(-items // (pieces * multiple))) * multiple
+        starts = iter(range(0, items, step))
+        _run(lambda stopped: _take_pieces(work, starts, step, items, stopped), threads)
+    finally:
+        _callers.discard(get_ident())
+
+
+def _take_pieces(
+    work: Callable[[int, int], int | None],
+    starts: Iterator[int],
+    step: int,
+    items: int,
+    stopped: Event,
+) -> None:
+    for start in starts:
+        stop = min(start + step, items)
+        while start < stop and not stopped.is_set():
+            reached = work(start, stop)
+            start = stop if reached is None else reached
+
+
+def _run(job: Callable[[Event], None], threads: int) -> None:
+    stopped = Event()
+    if threads == 1:
+        job(stopped)
+        return
+    with ThreadPoolExecutor(threads - 1) as pool:
+        try:
+            others = [pool.submit(job, stopped) for _ in range(threads - 1)]
+            job(stopped)
+            for other in others:
+                other.result()
+        finally:
+            stopped.set()
