@@ -65,7 +65,7 @@ class Case:
 
 
 def _patches(rng: np.random.Generator, count: int, columns: int) -> np.ndarray:
-    """Real data: patches of scikit-learn's two photographs, with its copies and its correlations."""
+    """Real data: patches of scikit-learn's two photographs, with their copies and correlations."""
     photos = np.hstack([load_sample_image(name) for name in ("china.jpg", "flower.jpg")])
     window = {2: (1, 1, 2), 3: (1, 1, 3), 8: (2, 4, 1), 16: (4, 4, 1), 64: (8, 8, 1)}
     patches = sliding_window_view(photos, window.get(columns, (28, 28, 1)))

@@ -94,7 +94,7 @@ def guess(building: float, search: Search, queries: np.ndarray, k: int, case: Ca
 def check(
     case: Case, peer: str, examples: np.ndarray, ours: np.ndarray, theirs: np.ndarray
 ) -> None:
-    """Stop unless the distances agree. Rows may differ, since the peers break ties as they please."""
+    """Stop unless the distances agree. Rows may differ, since peers break ties as they like."""
     slack = 1e-12
     if peer in ("faiss_flat", "sklearn_brute"):
         # These expand (x - q) ** 2, and so err by a share of the rows' own lengths.

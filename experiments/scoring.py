@@ -8,6 +8,7 @@ import numpy as np
 
 from knnlab.arrays import Floats, Ints
 from knnlab.data.dataset import Dataset
+from knnlab.data.leave_one_out import turns
 from knnlab.data.problem import Prepared, Problem
 from knnlab.data.resampling import Split
 from knnlab.knn import metrics
@@ -71,20 +72,23 @@ def split_votes(
     if not split.loo:
         yield from prepared_votes(problem.prepared(split), grid, advance)
         return
-    turns = (problem.prepared(split.leaving_out(place)) for place in range(len(split.test)))
-    votes = [Votes.joined(prepared_votes(turn, grid, advance), axis=0) for turn in turns]
-    yield Votes.joined(votes, axis=1)
+    rows, votes = [], []
+    for turn in turns(problem, split, cosine=any(one.distance == "cosine" for one in grid)):
+        rows.append(turn.split.test)
+        votes.append(Votes.joined(prepared_votes(turn, grid, advance), axis=0))
+    yield Votes.joined(votes, axis=1)[:, np.concatenate(rows).argsort()]
 
 
 def prepared_votes(
     prepared: Prepared, grid: Sequence[Settings], advance: Advance = unheard
 ) -> Iterator[Votes]:
-    count = len(prepared.queries)
+    count, leave_out = len(prepared.queries), prepared.split.test if prepared.split.loo else None
     for _, group in groupby(grid, key=lambda settings: (settings.distance, settings.p)):
         alike = list(group)
         voters, blocks = prepared.voters(alike[0]), []
+        most = max(one.k for one in alike)
         with prepared.naming_rows():
-            for block in voters.index.search(prepared.queries, max(one.k for one in alike)):
+            for block in voters.index.search(prepared.queries, most, leave_out):
                 blocks.append(block)
                 advance(len(block) * len(alike) / 2)  # the search counts as half of the work
         step = max(1, HELD // (count * voters.ballots.entries))

@@ -76,10 +76,23 @@ def test_leave_one_out_learns_the_preparation_without_the_row(scale, scaler, dis
     assert set(found.results.n) == {1}
 
 
+@pytest.mark.parametrize("scale", ["standard", "minmax", "none"])
+@pytest.mark.parametrize("data", ["titanic", "penguins", "iris"])
+def test_leave_one_out_equals_a_fold_for_each_row(data, scale):
+    dataset = load_dataset(data)
+    dataset = dataset.take(np.random.default_rng(0).permutation(len(dataset))[:120])
+    options = {"k": "1..9", "kernel": "optimal,triangular", "scale": scale}
+    pooled = knnlab.sweep(dataset, loo=True, **options)
+    one_by_one = knnlab.sweep(dataset, cv=LeaveOneOut(), **options)
+    assert pooled.matrices.tolist() == one_by_one.matrices.tolist()
+    assert pooled.ambiguous.tolist() == one_by_one.ambiguous.tolist()
+    assert means(pooled, "log_loss") == pytest.approx(means(one_by_one, "log_loss"), rel=1e-6)
+
+
 def test_optdigits_gives_ucis_table(run, public):
-    rule = "--no-header --scale none --distance-ties first --vote-ties label -k 1..11".split()
+    rule = "--no-header --scale none --distance-ties first --vote-ties label -k 1..11"
     files = public / "optdigits.tra", "--test", public / "optdigits.tes"
-    assert run("sweep", *files, *rule, "--out", "out").code == 0
+    assert run("sweep", *files, *rule.split(), "--out", "out").code == 0
     cells = pd.read_csv("out/confusion.csv")
     right = cells.query("observed == predicted").groupby("k")["count"].sum().tolist()
     assert right == [1761, 1750, 1758, 1754, 1759, 1757, 1755, 1755, 1756, 1753, 1759]

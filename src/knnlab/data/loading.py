@@ -59,7 +59,7 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
     column, task, target_reading = read_labels(column, habits, columns.task)
     cells = table.cells if len(column) == len(table) else table.cells.loc[column.index]
     features, readings = read_columns(cells, names, habits)
-    identifiers = []
+    identifiers: list[str] = []
     if not columns.features:
         features, identifiers = _useful(features, readings)
     _check_features(features, readings, table.name)

@@ -15,6 +15,7 @@ from knnlab.data.resampling import Resampling, Split
 from knnlab.knn.distances import ZeroRowError
 from knnlab.knn.search import Index
 from knnlab.knn.settings import Settings
+from knnlab.knn.stretched import Stretch, StretchedSearcher
 from knnlab.knn.votes import Voters
 from knnlab.options import Options, deal
 
@@ -24,13 +25,17 @@ PROBLEM_OPTIONS = (Columns, Preparer, Resampling)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prepared:
-    """One resample, placed in space by a preparation that saw only its examples."""
+    """One resample, placed in space by a preparation that saw only its examples.
+
+    `stretch` is for leave-one-out, where each query has a slightly different scale.
+    """
 
     dataset: Dataset
     split: Split
     preparation: Preparation
     examples: Floats
     queries: Floats
+    stretch: Stretch | None = None
 
     @classmethod
     def of(cls, dataset: Dataset, preparer: Preparer, split: Split | None = None) -> "Prepared":
@@ -49,6 +54,8 @@ class Prepared:
         dataset = self.dataset
         with self.naming_rows():
             index = Index(self.examples, settings, self.preparation.origin)
+        if self.stretch:
+            index.searcher = StretchedSearcher(index.sites.points, index.distance.p, self.stretch)
         return Voters(index, dataset.codes[self.split.train], dataset.class_count, dataset.positive)
 
     @contextmanager

@@ -68,7 +68,7 @@ def load_queries(data: object, schema: Schema) -> tuple[pd.DataFrame, pd.DataFra
 def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dataset:
     """The dataset, followed by the labelled rows of `data`. Classes and levels are united."""
     if isinstance(data, Dataset):
-        data, labels = data.features, data.labels
+        labels, data = data.labels, data.features
     schema = Schema.of(dataset)
     needed = [*schema.features, schema.target] if labels is None else list(schema.features)
     table = _table(data, schema, "test", needed)
@@ -120,7 +120,7 @@ def _united_labels(labels: Labels, classes: Labels, column: pd.Series, table: st
     return np.array([*map(cell_text, labels), *(cell_text(meant[c]) for c in codes)], dtype=object)
 
 
-def _table(data: object, schema: Schema, name: str, needed: list[str]) -> Table:
+def _table(data: Any, schema: Schema, name: str, needed: list[str]) -> Table:
     """The table, with the training table's names on its columns if it has none of its own."""
     expected = needed if len(needed) == 1 else [*schema.features, schema.target]
     no_header = bool(schema.by_position)

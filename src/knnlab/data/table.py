@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,7 +85,7 @@ def read_upload(name: str, content: bytes, *, no_header: bool = False) -> Table:
     return _read(name, content, sizes.for_upload(), no_header, ())
 
 
-def table_of(data: object, name: str = "data") -> Table:
+def table_of(data: Any, name: str = "data") -> Table:
     """A DataFrame, or rows of values, as a table. A flat list is one column."""
     if isinstance(data, pd.Series | dict):
         data = pd.DataFrame(data)
@@ -99,7 +100,7 @@ def table_of(data: object, name: str = "data") -> Table:
     return Table(name, cells, headerless)
 
 
-def label_column(labels: object, table: Table) -> pd.Series:
+def label_column(labels: Any, table: Table) -> pd.Series:
     """Labels that were given apart from their table, under a name that the table doesn't use."""
     if isinstance(labels, str):
         raise InputError(f"The labels are one text. To name a column, use target={quote(labels)}.")
@@ -176,7 +177,7 @@ def _with_header(
         if filled[:, place].any():
             columns.append(column if filled[:, place].all() else column.replace("", None))
     grid = pd.concat(columns, axis=1, ignore_index=True)
-    kept = filled.any(axis=1)
+    kept = np.asarray(filled.any(axis=1))
     last = np.flatnonzero(kept)[-1]
     if len(columns) == 1 and kept[1:last:2].any():
         kept[:last] = True  # in a single column, an empty line is an empty cell

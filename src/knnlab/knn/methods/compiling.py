@@ -28,7 +28,8 @@ def compiled(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a function into the compiled functions that call it."""
-    return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+    return njit(forceinline=True, **options)(function)
 
 
 def aligned(count: int, dtype: DTypeLike) -> NDArray[Any]:

@@ -18,7 +18,7 @@ def add_products(builder: Any, scores: Any, first: Any, second: Any) -> Any:
 
 @instruction(lambda scores, first, second: scores)
 def subtract_thrice_least(builder: Any, scores: Any, first: Any, second: Any) -> Any:
-    """Thrice, because LLVM rewrites a product with 1 or 2 in a way that takes four times as long."""
+    """Thrice, because LLVM rewrites a product with 1 or 2 in a way that is four times as slow."""
     least = write_least(builder, _split(builder, first), _split(builder, second))
     return _add_products(builder, scores, least, least.type(-3))
 

@@ -3,6 +3,8 @@
 `measure` defines the distance down to the last bit. Every other method repeats its arithmetic.
 """
 
+from typing import Any
+
 import numpy as np
 
 from knnlab.arrays import Floats, Ints
@@ -67,8 +69,8 @@ def measure(first: Floats, second: Floats, p: float) -> Floats:
         first, second = np.broadcast_arrays(first, second)
         step = max(1, 8 * BLOCK // len(first))
         for start in range(0, len(lost[0]), step):
-            some = tuple(axis[start : start + step] for axis in lost)
-            distances[some] = _rescaled(np.abs(first[:, *some] - second[:, *some]), p)
+            some: Any = (..., *(axis[start : start + step] for axis in lost))
+            distances[some] = _rescaled(np.abs(first[some] - second[some]), p)
     return distances
 
 

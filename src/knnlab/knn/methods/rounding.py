@@ -63,7 +63,8 @@ def _round(
     weights: Wholes,
 ) -> None:
     for row in range(points.shape[0]):
-        total = squares = beyond = 0
+        total = squares = np.int64(0)
+        beyond = 0
         for column in range(points.shape[1]):
             exact = (points[row, column] - centre[column]) * scale
             inside = np.abs(exact) <= radius

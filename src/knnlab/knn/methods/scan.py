@@ -7,8 +7,18 @@ import numpy as np
 from knnlab.arrays import Floats, Ints
 from knnlab.knn.methods import best
 from knnlab.knn.methods.compiling import compiled, inlined
-from knnlab.knn.methods.lanes import bits, first_bit, gather, gather_eight, get, least, load, repeat
-from knnlab.knn.methods.lanes import counting, store, where
+from knnlab.knn.methods.lanes import (
+    bits,
+    counting,
+    first_bit,
+    gather,
+    gather_eight,
+    get,
+    load,
+    repeat,
+    store,
+    where,
+)
 from knnlab.knn.methods.plain import Answer, blank_answer
 from knnlab.knn.methods.powers import grown
 from knnlab.knn.methods.threads import share

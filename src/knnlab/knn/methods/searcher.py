@@ -76,7 +76,7 @@ class Searcher:
         return {method for method in able if able[method]}
 
     def _settle(self, queries: Floats, count: int, methods: set[str], method: str | None) -> Answer:
-        job = Job(*self.points.shape, len(queries), count, self.p)
+        job = Job(len(self.points), self.points.shape[1], len(queries), count, self.p)
         costs = self._costs(job, methods, job.likely_reads())
         if method is None:
             method, costs = self._choose(job, queries, methods, costs)
@@ -121,7 +121,7 @@ class Searcher:
             if loss <= NEGLIGIBLE or _lost[fastest] < LOADING:
                 return at_hand, costs
 
-        # Clustered or correlated points suit a tree even in many columns, but only a trial shows it.
+        # Clustered or correlated points suit a tree even in many columns, but only a trial tells.
         stake = costs[fastest] + self._spent
         affordable = "tree" in self._indexes or 4 * building["tree"] < stake
         long_enough = costs[fastest] > (NEGLIGIBLE if "tree" in _loaded else LOADING)
@@ -178,6 +178,6 @@ def _module(name: str) -> Any:
 
 def _uniform(array: Floats) -> Floats:
     """A read-only view in C order. Numba would compile each other kind of array afresh."""
-    view = np.require(array, np.float64, "CAE").view()
+    view = np.require(array, np.float64, ["C", "A", "E"]).view()
     view.flags.writeable = False
     return view

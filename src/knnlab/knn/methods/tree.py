@@ -17,6 +17,7 @@ from knnlab.knn.methods.compiling import aligned, compiled, inlined
 from knnlab.knn.methods.halving import LEAF, Halving
 from knnlab.knn.methods.lanes import (
     bits,
+    counting,
     first_bit,
     get,
     greatest,
@@ -24,7 +25,6 @@ from knnlab.knn.methods.lanes import (
     load,
     lowest,
     magnitude,
-    counting,
     repeat,
     store,
     where,
