@@ -37,6 +37,10 @@ class Minkowski:
         """The distances that a user sees, from those that the search measured."""
         return measured
 
+    def measured(self, reported: Floats) -> Floats:
+        """The other way round."""
+        return reported
+
 
 class Cosine(Minkowski):
     """1 minus the cosine: half the squared Euclidean distance between rows of length 1.
@@ -55,6 +59,9 @@ class Cosine(Minkowski):
 
     def reported(self, measured: Floats, slack: Floats) -> Floats:
         return np.where(measured > slack[:, None], measured**2 / 2, 0.0)
+
+    def measured(self, reported: Floats) -> Floats:
+        return np.sqrt(2 * reported)
 
 
 class ZeroRowError(InputError):

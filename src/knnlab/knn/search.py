@@ -40,7 +40,7 @@ class Index:
     ) -> Iterator[Neighbours]:
         """The k nearest examples of each query, a block at a time, in no set order.
 
-        `leave_out` is for queries that are themselves examples: it gives each one's own row.
+        `leave_out` is for queries that are themselves examples: it gives each one's own row, or -1.
         """
         points = self._checked(queries, k, spare=leave_out is not None)
         return self._blocks(points, k, leave_out)
@@ -61,7 +61,7 @@ class Index:
                 block = waiting[start : start + step]
                 found = self._find(block, points[block], slack[block], left_out[block], width)
                 if width == untied_width and len(block) > FEW:
-                    untied = self._untied(found)
+                    untied = self._untied(found) & ((found.left_out >= 0) | (leave_out is None))
                     if untied.any():
                         yield seat_untied(found[untied], self.sites, k)
                     found = found[~untied]
