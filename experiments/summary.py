@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from rich.cells import cell_len
+
 from knnlab.arrays import Ints
 from knnlab.data.cells import cell_text, counted
 from knnlab.experiments.grid import describe
@@ -23,8 +25,19 @@ class Figures:
     rows: list[list[str]]
     marked: int | None = None
 
+    def __str__(self) -> str:
+        """The table in full, however narrow the terminal."""
+        rows = [[" ".join(cell.split()) for cell in row] for row in [self.header, *self.rows]]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        lines = [self.title]
+        for at, row in enumerate(rows):
+            pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+            cells = [row[0] + pads[0], *map(str.__add__, pads[1:], row[1:])]
+            lines.append("  " + "  ".join(cells) + ("  <- chosen" if at - 1 == self.marked else ""))
+        return "\n".join(lines)
 
-def number(value: float) -> str:
+
+def number(value: float, places: int = 4) -> str:
     """A score as people read it.
 
     >>> [number(value) for value in (0.96666, 45318.18, 0.0000123, float("nan"))]
@@ -34,7 +47,7 @@ def number(value: float) -> str:
         return "undefined"
     if value and not 1e-3 <= abs(value) < 1e12:
         return f"{value:.3g}"
-    return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.4f}"
+    return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.{places}f}"
 
 
 def setting(found: Sweep) -> str:

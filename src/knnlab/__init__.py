@@ -10,8 +10,11 @@ _HOMES = {
     "KNNModel": "knnlab.model",
     "Query": "knnlab.agents",
     "batch": "knnlab.experiments.batch",
+    "explain": "knnlab.experiments.worked",
     "nearest": "knnlab.knn.search",
     "predict": "knnlab.experiments.predict",
+    "reduce": "knnlab.experiments.reduce",
+    "run_experiment": "knnlab.experiments.behaviorspace",
     "sweep": "knnlab.experiments.sweep",
 }
 __all__ = list(_HOMES)

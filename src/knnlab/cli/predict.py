@@ -2,18 +2,28 @@
 
 from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 import knnlab
 from knnlab.cli import options as shared
-from knnlab.cli.options import Force, OutFile, taking
-from knnlab.cli.terminal import deliver
+from knnlab.cli.options import Force, OutFile, option, taking
+from knnlab.cli.terminal import deliver, printable
+from knnlab.messages import InputError
 
 
-@taking(*shared.COLUMNS, *shared.PREPARATION, *shared.MODEL, shared.THRESHOLD)
+@taking(
+    *shared.COLUMNS,
+    *shared.PREPARATION,
+    option(str, "-k", "K", "How many neighbours vote. Default: 5. With --explain, also 1,3,5."),
+    *shared.MODEL[1:],
+    shared.THRESHOLD,
+)
 def predict(
     train: Annotated[str, Argument(metavar="TRAIN", help="A labelled table, or a bundled name.")],
     queries: Annotated[str, Argument(metavar="QUERIES", help="A table of the rows to label.")],
+    explain: Annotated[
+        bool, Option("--explain", help="Show the tables of a hand solution, not a CSV.")
+    ] = False,
     out: OutFile = None,
     force: Force = False,
     **options: Any,
@@ -23,7 +33,16 @@ def predict(
     Example: knnlab predict penguins new_birds.csv -k 7 -o labelled.csv
     """
     from knnlab.data.writing import check_file, csv_text
+    from knnlab.experiments.grid import values_of_k
 
     if out is not None:
         check_file(out, force=force, inputs=[train, queries])
+    if explain:
+        tables = knnlab.explain(train, queries, **options)
+        deliver(printable("\n\n".join(map(str, tables)) + "\n"), out)
+        return
+    if options["k"] is not None:
+        options["k"], *more = values_of_k(options["k"])
+        if more:
+            raise InputError("predict takes one k. For several, use --explain or `knnlab sweep`.")
     deliver(csv_text(knnlab.predict(train, queries, **options)), out)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import knnlab
+from knnlab.cli import behaviorspace
 from knnlab.cli import options as shared
 from knnlab.cli.options import Data, Force, OutFolder, option, taking
 from knnlab.cli.terminal import progress_bar, say, show, tell
@@ -36,12 +37,22 @@ def sweep(data: Data, out: OutFolder = None, force: Force = False, **options: An
 
 
 @taking(*OPTIONS)
-def batch(data: Data, out: OutFolder = None, force: Force = False, **options: Any) -> None:
+def batch(
+    data: Data,
+    experiment: behaviorspace.File = None,
+    name: behaviorspace.Name = None,
+    out: OutFolder = None,
+    force: Force = False,
+    **options: Any,
+) -> None:
     """Score many values of k by running the agents, through mesa.batch_run.
 
     Example: knnlab batch iris -k 1..10 --holdout 50 --repeats 20
     """
-    _run(knnlab.batch, data, out, force, options)
+    if experiment or name:
+        behaviorspace.run(data, experiment, name, out, force, options)
+    else:
+        _run(knnlab.batch, data, out, force, options)
 
 
 def _run(

@@ -29,19 +29,7 @@ def tell(notice: str) -> None:
 
 
 def show(figures: "Figures") -> None:
-    """Print a table in full, however narrow the terminal."""
-    from rich.cells import cell_len
-
-    rows = [
-        [printable(cell).replace("\n", " ") for cell in row]
-        for row in [figures.header, *figures.rows]
-    ]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    say(f"\n{figures.title}")
-    for at, row in enumerate(rows):
-        pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = [row[0] + pads[0], *map(str.__add__, pads[1:], row[1:])]
-        print("  " + "  ".join(cells) + ("  <- chosen" if at - 1 == figures.marked else ""))
+    say(f"\n{figures}")
 
 
 def deliver(text: str, path: Path | None) -> None:

@@ -44,6 +44,8 @@ class Columns:
         for option in ("features", "ignore"):
             names = getattr(self, option)
             if names is not None and not isinstance(names, str):
+                if not isinstance(names, Iterable):
+                    raise InputError(f"{option} takes the names of columns, not {quote(names)}.")
                 object.__setattr__(self, option, tuple(names))
 
 

@@ -6,11 +6,9 @@ import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
-from xml.sax import ContentHandler
 
 import pandas as pd
 
-from knnlab import limits
 from knnlab.data.cells import cell_text, listing, quote
 from knnlab.data.header import HEAD_ROWS, first_row
 from knnlab.data.sizes import Allowance
@@ -70,32 +68,18 @@ def _zip(content: bytes, allowance: Allowance) -> zipfile.ZipFile:
     return archive
 
 
-class _DepthGuard(ContentHandler):
-    depth = 0
-
-    def startElement(self, name: str, attrs: Any) -> None:
-        self.depth += 1
-        if self.depth > limits.MAX_XML_DEPTH:
-            raise InputError(
-                f"its XML is nested deeper than the limit of {limits.MAX_XML_DEPTH} levels. "
-                "Save it again."
-            )
-
-    def endElement(self, name: str) -> None:
-        self.depth -= 1
-
-
 def read_workbook(content: bytes, allowance: Allowance, expected: Collection[str]) -> pd.DataFrame:
     """The cells of the first sheet that holds a table, from the header down, as text."""
-    import defusedxml.sax
     import openpyxl
+
+    from knnlab.data.markup import check_depth
 
     with _opening("a workbook"):
         archive = _zip(content, allowance)
         for name in archive.namelist():
             if name.endswith((".xml", ".rels")):
                 with archive.open(name) as part:
-                    defusedxml.sax.parse(part, _DepthGuard())
+                    check_depth(part)
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         best: list[list[str]] = []

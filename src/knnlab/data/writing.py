@@ -20,7 +20,7 @@ SIGNED_NUMBER = r"(?i)[+-](?:[$€£]?[\d.,]+(?:e[+-]?\d+)? ?[%$€£]?|inf)"
 
 def csv_text(frame: pd.DataFrame) -> str:
     """The frame as CSV, with numbers at full precision and no cell that runs as a formula."""
-    header = _quoted(_defused(as_text(pd.Series(frame.columns, dtype=object))))
+    header = _quoted(defused(as_text(pd.Series(frame.columns, dtype=object))))
     columns = [_csv_cells(column) for _, column in frame.items()]
     if len(columns) == 1:  # a blank line would be a lost row
         columns = [columns[0].replace("", '""')]
@@ -31,10 +31,10 @@ def csv_text(frame: pd.DataFrame) -> str:
 def _csv_cells(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "f":
         return column.astype("str").fillna("")
-    return _quoted(_defused(as_text(column, whole_floats=False).fillna("")))
+    return _quoted(defused(as_text(column, whole_floats=False).fillna("")))
 
 
-def _defused(text: pd.Series) -> pd.Series:
+def defused(text: pd.Series) -> pd.Series:
     """A spreadsheet shows a cell as text if an apostrophe leads it."""
     risky = text.str.fullmatch(f"(?s){FORMULA}") & ~text.str.fullmatch(SIGNED_NUMBER)
     return text.mask(risky, "'" + text)

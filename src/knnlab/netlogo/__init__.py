@@ -1,0 +1,64 @@
+"""NetLogo's reporters in Python, with its argument order and its edge cases.
+
+In a name, `-` becomes `_`, `?` is dropped, and a keyword gains `_`. Several names are also
+Python's own, so import the module and write `nl.map`, `nl.sum`:
+
+>>> from knnlab import netlogo as nl
+>>> nl.modes(nl.map(nl.last, [[0.5, "a"], [1, "b"], [2, "b"]]))
+['b']
+
+`df` is the DF library, and `textbook` is k-NN written with these reporters.
+"""
+
+from knnlab.netlogo.agentsets import (
+    ask,
+    count,
+    distance,
+    in_radius,
+    min_n_of,
+    min_one_of,
+    of,
+    with_,
+)
+from knnlab.netlogo.arithmetic import (
+    max,
+    mean,
+    median,
+    min,
+    mod,
+    precision,
+    round,
+    standard_deviation,
+    sum,
+    variance,
+)
+from knnlab.netlogo.chance import n_of, one_of, random_seed, shuffle
+from knnlab.netlogo.lists import (
+    but_first,
+    but_last,
+    empty,
+    first,
+    fput,
+    item,
+    last,
+    length,
+    lput,
+    member,
+    modes,
+    position,
+    remove_duplicates,
+    sentence,
+    sort,
+    sublist,
+    word,
+)
+from knnlab.netlogo.loops import filter, map, n_values, range, reduce, sort_by
+
+__all__ = [
+    "ask", "but_first", "but_last", "count", "distance", "empty", "filter", "first", "fput",
+    "in_radius", "item", "last", "length", "lput", "map", "max", "mean", "median", "member",
+    "min", "min_n_of", "min_one_of", "mod", "modes", "n_of", "n_values", "of", "one_of",
+    "position", "precision", "random_seed", "range", "reduce", "remove_duplicates", "round",
+    "sentence", "shuffle", "sort", "sort_by", "standard_deviation", "sublist", "sum", "variance",
+    "with_", "word",
+]  # fmt: skip

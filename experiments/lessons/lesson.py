@@ -1,0 +1,84 @@
+"""One lesson: its words, its Python, and the solution that running that Python gives."""
+
+import inspect
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module, resources
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from knnlab.messages import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from knnlab.experiments.summary import Figures
+    from knnlab.model import KNNModel
+
+# A piece of a solution: a paragraph of plain text, a table or a plot.
+Part: TypeAlias = "str | Figures | Figure"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`problem`, `mistakes` and `things_to_try` are Markdown. `netlogo` and `python` are code.
+
+    Only `title`, `problem`, `things_to_try` and `world` give no answer away.
+    """
+
+    name: str
+
+    @property
+    def title(self) -> str:
+        return self._sections["title"]
+
+    @property
+    def problem(self) -> str:
+        return self._sections["Problem"]
+
+    @property
+    def netlogo(self) -> str:
+        return self._sections["NetLogo"].removeprefix("```netlogo").removesuffix("```").strip()
+
+    @property
+    def mistakes(self) -> str:
+        return self._sections["Common mistakes"]
+
+    @property
+    def things_to_try(self) -> str:
+        return self._sections["Things to try"]
+
+    @property
+    def python(self) -> str:
+        """The source of the very modules that `solution` runs."""
+        modules = [*getattr(self._module, "ALSO_SHOWN", ()), self._module]
+        return "\n\n".join(map(inspect.getsource, modules))
+
+    def solution(self, **tables: Any) -> list[Part]:
+        """Work the lesson. `tables` are a student's own files, where the lesson takes any."""
+        takes = inspect.signature(self._module.solve).parameters
+        if unknown := set(tables) - set(takes):
+            raise InputError(f"{self.title} doesn't use a {min(unknown)} table. Leave it out.")
+        return list(self._module.solve(**tables))
+
+    def world(self) -> "KNNModel":
+        """A new model of the lesson's examples, queries and settings, at tick 0."""
+        return self._module.world()
+
+    @property
+    def _stem(self) -> str:
+        return f"problem{self.name}" if self.name.isdigit() else self.name
+
+    @property
+    def _module(self) -> ModuleType:
+        return import_module(f"{__package__}.{self._stem}")
+
+    @cached_property
+    def _sections(self) -> dict[str, str]:
+        text = (resources.files(__package__) / f"{self._stem}.md").read_text(encoding="utf-8")
+        title, *rest = (piece.strip() for piece in re.split(r"(?m)^## (.+)$", text))
+        return {"title": title.removeprefix("# "), **dict(zip(rest[::2], rest[1::2], strict=True))}
+
+
+LESSONS = {name: Lesson(name) for name in [*"12345678", "assignment"]}

@@ -1,0 +1,135 @@
+"""Predictions worked out in tables, as a hand solution sets them down."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knnlab import limits
+from knnlab.arrays import Ints
+from knnlab.data.cells import cell_text
+from knnlab.data.loading import Columns, load_queries
+from knnlab.data.preparation import Preparer
+from knnlab.data.problem import Prepared, load
+from knnlab.experiments.grid import values_of_k
+from knnlab.experiments.predict import Predictor
+from knnlab.experiments.summary import Figures
+from knnlab.knn.explain import Explanation
+from knnlab.knn.explain import explain as explain_vote
+from knnlab.knn.settings import Settings, fitting
+from knnlab.messages import InputError, notify
+from knnlab.options import deal
+
+MOST_LISTED = 30  # with more examples than this, only the neighbours are listed
+MOST_TIED = 8
+
+
+def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> list[Figures]:
+    """The tables of a hand solution: distances, neighbours, their labels and the verdict.
+
+    It takes the options of `predict`, and `k` may be several. With a weighted kernel, a table of
+    the votes comes before the verdict.
+
+    >>> print(explain([[1], [2], [9]], [[0]], ["b", "a", "a"], k=[1, 2], scale="none")[-1])
+    Verdict
+      query  k = 1       k = 2
+      q1         b  ? (a or b)
+    """
+    ks = values_of_k(options.pop("k")) if options.get("k") is not None else []
+    chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
+    dataset, preparer = load(train, labels, columns, preparing)
+    settings = fitting(chosen | ({"k": ks[-1]} if ks else {}), len(dataset))
+    prepared = Prepared.of(dataset, preparer)
+    if prepared.preparation.origin.any():
+        notify("These distances are after scaling. For the values as given, use --scale none.")
+    return worked(Predictor.of(prepared, settings), queries, ks or [settings.k], dataset.rows)
+
+
+def worked(predictor: Predictor, queries: Any, ks: list[int], rows: Ints) -> list[Figures]:
+    """`rows` gives each example's number."""
+    _, features = load_queries(queries, predictor.schema)
+    if len(features) > limits.MAX_EXPLAINED_QUERIES:
+        raise InputError(
+            f"Worked tables are for {limits.MAX_EXPLAINED_QUERIES} queries at most, but there are "
+            f"{len(features):,}. Give fewer."
+        )
+    predictor.preparation.notify_unseen(features)
+    sheet = Sheet(predictor, features, [f"e{row}" for row in rows.tolist()])
+    votes = [sheet.explanations(k) for k in ks]
+
+    def table(title: str, cell: Callable[[Explanation, int], str]) -> Figures:
+        cells = [[cell(vote, k) for vote in at_k] for k, at_k in zip(ks, votes, strict=True)]
+        lines = [list(line) for line in zip(sheet.queries, *cells, strict=True)]
+        return Figures(title, ["query", *(f"k = {k}" for k in ks)], lines)
+
+    weighted = predictor.settings.kernel != "rectangular" and predictor.classes is not None
+    return [
+        sheet.distances(votes[-1]),
+        table("Neighbours", lambda vote, k: _seated(vote, k, sheet.examples)),
+        table("Their labels", lambda vote, k: _seated(vote, k, sheet.labels)),
+        *([table("Weighted votes", lambda vote, k: sheet.tally(vote))] if weighted else []),
+        table("Verdict", lambda vote, k: sheet.verdict(vote)),
+    ]
+
+
+class Sheet:
+    """The examples and queries of one exercise, with the names that its tables give them."""
+
+    def __init__(self, predictor: Predictor, features: pd.DataFrame, examples: list[str]) -> None:
+        self.voters, self.settings = predictor.voters, predictor.settings
+        self.points = predictor.preparation.transform(features)
+        self.examples = examples
+        self.queries = [f"q{place + 1}" for place in range(len(features))]
+        self.classes = [] if predictor.classes is None else list(map(cell_text, predictor.classes))
+        codes = self.voters.ballots.labels.tolist()
+        self.labels = [self.classes[code] if self.classes else _short(code) for code in codes]
+
+    def explanations(self, k: int) -> list[Explanation]:
+        settings = replace(self.settings, k=k)
+        found = {
+            query: explain_vote(self.voters, block, at, settings)
+            for block in self.voters.index.search(self.points, k)
+            for at, query in enumerate(block.queries.tolist())
+        }
+        return [found[query] for query in sorted(found)]
+
+    def distances(self, widest: list[Explanation]) -> Figures:
+        everyone = len(self.examples) <= MOST_LISTED
+        votes = self.explanations(len(self.examples)) if everyone else widest
+        cells = [
+            dict(zip(one.rows.tolist(), map(_short, one.distances), strict=True)) for one in votes
+        ]
+        lines = [
+            [self.examples[row], self.labels[row], *(column.get(row, "") for column in cells)]
+            for row in sorted(set[int]().union(*cells))
+        ]
+        title = f"Distances ({self.settings.distance})" + ("" if everyone else " to the neighbours")
+        return Figures(title, ["example", "label", *self.queries], lines)
+
+    def tally(self, vote: Explanation) -> str:
+        totals = zip(self.classes, vote.tally, strict=True)
+        return ", ".join(f"{name}: {_short(total)}" for name, total in totals if total)
+
+    def verdict(self, vote: Explanation) -> str:
+        if not self.classes:
+            labels = self.voters.ballots.labels[vote.rows]
+            return _short(np.average(labels, weights=vote.weights * vote.shares))
+        names = [self.classes[code] for code in vote.contenders]
+        return names[0] if len(names) == 1 else f"? ({' or '.join(names)})"
+
+
+def _seated(vote: Explanation, k: int, names: list[str]) -> str:
+    """Those who have a place for certain, then those who are tied for the places left."""
+    named = [names[row] for row in vote.rows.tolist()]
+    if len(named) == k:
+        return ", ".join(named)
+    certain = int((vote.distances < vote.distances[-1]).sum())
+    tied = named[certain:]
+    more = f" and {len(tied) - MOST_TIED:,} more" if len(tied) > MOST_TIED else ""
+    return ", ".join([*named[:certain], f"{k - certain} of ({', '.join(tied[:MOST_TIED])}{more})"])
+
+
+def _short(value: float) -> str:
+    return f"{value:.6g}"
