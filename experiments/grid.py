@@ -1,5 +1,6 @@
 """The settings that a sweep tries: every k, with every kernel, with every distance."""
 
+import math
 import re
 from collections.abc import Iterable
 from itertools import islice
@@ -34,6 +35,26 @@ def grid(options: Options, examples: int, default_most_k: int = DEFAULT_MOST_K) 
         for kernel in kernels
         for k in ks
     ]
+
+
+def space_filling(whole: list[Settings], size: int) -> list[Settings]:
+    """`size` of a grid's settings, with k, the kernels and the distances each covered evenly.
+
+    >>> whole = grid({"k": "1..40", "kernel": "inv,cos"}, examples=100)
+    >>> [(settings.k, settings.kernel) for settings in space_filling(whole, 4)]
+    [(6, 'inv'), (26, 'inv'), (16, 'cos'), (36, 'cos')]
+    """
+    if size >= len(whole):
+        return whole
+    ks, kernels = len({one.k for one in whole}), len({one.kernel for one in whole})
+    distances = len(whole) // (ks * kernels)
+    places = []
+    for turn in range(size):
+        # Kernels and distances take turns. The shift makes each kernel meet each distance.
+        distance = (turn + turn % (kernels * distances) // math.lcm(kernels, distances)) % distances
+        k = (2 * turn + 1) * ks // (2 * size)
+        places.append((distance * kernels + turn % kernels) * ks + k)
+    return [whole[place] for place in sorted(places)]
 
 
 def values_of_k(k: int | str | Iterable[int]) -> list[int]:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from itertools import cycle, groupby
+from itertools import cycle
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -14,11 +15,13 @@ from knnlab.arrays import Ints
 from knnlab.data.cells import cell_text
 from knnlab.experiments.grid import describe
 from knnlab.experiments.results import Sweep
-from knnlab.experiments.selection import summarised
 from knnlab.knn.metrics import ratio
+from knnlab.knn.settings import Settings
 from knnlab.palette import COLOURS
 
 MARKERS = "os^Dv"
+LINE = ["kernel", "distance", "p"]  # settings that share these share a line
+NUMBERS = "{x:,.10g}"
 
 
 def plain(value: object, most: int = 24) -> str:
@@ -38,22 +41,49 @@ def new_axes(width: float = 7.5, height: float = 3.8) -> tuple[Figure, Axes]:
 def against_k(found: Sweep, metric: str, as_error: bool = False) -> Figure:
     """A metric against k with its standard error, and a line for each kernel and distance."""
     figure, axes = new_axes()
-    mean, std_err, _ = summarised(found.scores_of(metric))
-    mean = 1 - mean if as_error else mean
-    lines = groupby(enumerate(found.grid), lambda at: (at[1].kernel, at[1].distance, at[1].p))
-    for (_, line), colour, marker in zip(lines, cycle(COLOURS), cycle(MARKERS)):
-        places, settings = map(list, zip(*line, strict=True))
-        ks, name = [one.k for one in settings], describe(settings[0], found.grid, with_k=False)
-        axes.plot(ks, mean[places], color=colour, marker=marker, markersize=3, label=name or None)
-        low, high = mean[places] - std_err[places], mean[places] + std_err[places]
-        axes.vlines(ks, low, high, color=colour, alpha=0.35, linewidth=1)
-    chosen = f"chosen: {describe(found.best, found.grid)}"
-    axes.plot(found.best.k, mean[found.best_place], "ko", fillstyle="none", ms=12, label=chosen)
-    axes.set(xlabel="k", ylabel=f"error (1 − {metric})" if as_error else metric)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.grid(axis="y", alpha=0.25)
+    draw_against_k(axes, found.results, metric, found.best, as_error=as_error)
     figure.legend(frameon=False, loc="outside upper left", ncols=3, fontsize="small")
     return figure
+
+
+def draw_against_k(
+    axes: Axes,
+    results: pd.DataFrame,
+    metric: str,
+    best: Settings,
+    as_error: bool = False,
+    small: bool = False,
+) -> None:
+    """Draw a metric's rows of `results`, with a ring around the `best` setting."""
+    rows = results[results["metric"] == metric]
+    lines = {
+        Settings(best.k, distance, p if distance == "minkowski" else None, kernel): line
+        for (kernel, distance, p), line in rows.groupby(LINE, sort=False, dropna=False)
+    }
+    for (one, line), colour, marker in zip(lines.items(), cycle(COLOURS), cycle(MARKERS)):
+        ks, mean, std_err = (line[name].to_numpy() for name in ("k", "mean", "std_err"))
+        mean = 1 - mean if as_error else mean
+        name, dotted = describe(one, lines, with_k=False) or None, len(ks) <= (15 if small else 50)
+        style: dict[str, Any] = {"marker": marker if dotted else None, "lw": 1 if small else 1.5}
+        axes.plot(ks, mean, color=colour, markersize=3, label=name, **style)
+        # One broken line for all of the bars draws far faster than a line for each.
+        ends = np.column_stack([mean - std_err, mean + std_err, mean * np.nan]).ravel()
+        alpha = 0.35 if dotted else 0.15 if small else 0.25
+        axes.plot(ks.repeat(3), ends, color=colour, alpha=alpha, linewidth=0.6 if small else 1)
+        if (one.kernel, one.distance, one.p) == (best.kernel, best.distance, best.p):
+            chosen = mean[ks == best.k]
+    label = f"chosen: {describe(best, lines)}"
+    axes.plot(best.k, chosen, "ko", fillstyle="none", ms=8 if small else 12, label=label)
+    axes.xaxis.set_major_locator(MaxNLocator(4 if small else 10, integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_locator(MaxNLocator(4 if small else 7, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(NUMBERS)
+    axes.grid(axis="y", alpha=0.25)
+    if small:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=8)
+        axes.set_title(metric, size=10, loc="left", y=1)
+    else:
+        axes.set(xlabel="k", ylabel=f"error (1 − {metric})" if as_error else metric)
 
 
 def elbow(found: Sweep) -> Figure:

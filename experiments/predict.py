@@ -1,6 +1,7 @@
 """Labelling new rows."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
@@ -9,10 +10,13 @@ from knnlab.arrays import Labels
 from knnlab.data.cells import cell_text
 from knnlab.data.loading import Columns, Schema, load_queries
 from knnlab.data.preparation import Preparation, Preparer
-from knnlab.data.problem import Prepared, load
+from knnlab.data.problem import Prepared
+from knnlab.data.problem import load as load_table
+from knnlab.data.writing import check_file, write_file
+from knnlab.experiments import saved
 from knnlab.knn.settings import Settings, fitting
 from knnlab.knn.votes import Voters, Votes
-from knnlab.messages import notify
+from knnlab.messages import InputError, notify
 from knnlab.options import deal
 
 
@@ -20,16 +24,29 @@ from knnlab.options import deal
 class Predictor:
     """A fitted model: how to read new rows, where to place them, and who votes on them."""
 
-    schema: Schema
-    preparation: Preparation
+    prepared: Prepared
     voters: Voters
-    classes: Labels | None
     settings: Settings
 
     @classmethod
     def of(cls, prepared: Prepared, settings: Settings) -> "Predictor":
-        dataset, voters = prepared.dataset, prepared.voters(settings)
-        return cls(Schema.of(dataset), prepared.preparation, voters, dataset.classes, settings)
+        return cls(prepared, prepared.voters(settings), settings)
+
+    def __repr__(self) -> str:
+        dataset, count = self.prepared.dataset, len(self.prepared.examples)
+        return f"<Predictor of {dataset.target}: k = {self.settings.k}, {count} examples>"
+
+    @property
+    def schema(self) -> Schema:
+        return Schema.of(self.prepared.dataset)
+
+    @property
+    def preparation(self) -> Preparation:
+        return self.prepared.preparation
+
+    @property
+    def classes(self) -> Labels | None:
+        return self.prepared.dataset.classes
 
     def predict(self, queries: Any) -> pd.DataFrame:
         """The queries' own columns, then the answers. One row for each query, in order."""
@@ -38,9 +55,39 @@ class Predictor:
         votes = self.voters.predict(self.preparation.transform(features), self.settings)
         return with_answers(given, votes, self.classes)
 
+    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+        """Write a file that `knnlab.load` and `knnlab predict` open. It holds the examples."""
+        if not saved.is_model(path):
+            raise InputError(f"A model's name ends in .knn, and {path} doesn't. Try model.knn.")
+        check_file(path, force=force)
+        write_file(path, saved.model_bytes(self.prepared, self.settings))
+
+
+def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
+    """A model with every row of `train` as an example. The options are those of `predict`.
+
+    `train` may be a saved model. Then the options can change its settings, such as k.
+    """
+    chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
+    if not saved.is_model(train):
+        dataset, preparer = load_table(train, labels, columns, preparing)
+        settings = fitting(chosen, len(dataset))
+        return Predictor.of(Prepared.of(dataset, preparer), settings)
+    if fixed := [*columns, *preparing] + ["labels"] * (labels is not None):
+        raise InputError(f"A saved model has its own columns and recipe. Leave {fixed[0]} out.")
+    prepared, settings = saved.read_model(train)
+    if "distance" in chosen or "p" in chosen:
+        chosen = {"distance": "", "p": None} | chosen
+    return Predictor.of(prepared, fitting(asdict(settings) | chosen, len(prepared.examples)))
+
+
+def load(path: str | os.PathLike[str]) -> Predictor:
+    """Open a saved model. It predicts as it did before it was saved."""
+    return Predictor.of(*saved.read_model(path))
+
 
 def predict(train: Any, queries: Any, labels: Any = None, **options: Any) -> pd.DataFrame:
-    """Label the rows of `queries` from those of `train`.
+    """Label the rows of `queries` from those of `train`, which may be a saved model.
 
     The result has the queries' own columns, then `prediction`, and for classes also `ambiguous`
     and a `prob_<class>` for each class. The options are those of `knnlab predict`.
@@ -49,10 +96,7 @@ def predict(train: Any, queries: Any, labels: Any = None, **options: Any) -> pd.
     >>> found.prediction.tolist()
     ['a', 'b']
     """
-    chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
-    dataset, preparer = load(train, labels, columns, preparing)
-    settings = fitting(chosen, len(dataset))
-    return Predictor.of(Prepared.of(dataset, preparer), settings).predict(queries)
+    return fit(train, labels, **options).predict(queries)
 
 
 def with_answers(given: pd.DataFrame, votes: Votes, classes: Labels | None) -> pd.DataFrame:
@@ -63,6 +107,11 @@ def with_answers(given: pd.DataFrame, votes: Votes, classes: Labels | None) -> p
         shares = pd.DataFrame(votes.probabilities, given.index, names, copy=False)
         answers = answers.assign(prediction=classes[votes.predicted], ambiguous=votes.ambiguous)
         answers = pd.concat([answers, shares], axis=1)
+    return beside(given, answers)
+
+
+def beside(given: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns, renamed where they clash, and then ours."""
     renamed = {}
     for name in given.columns.intersection(answers.columns):
         renamed[name] = f"{name}_given"

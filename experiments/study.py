@@ -1,6 +1,7 @@
 """The question that a sweep or a batch asks, checked before any work starts."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from knnlab.data.problem import PROBLEM_OPTIONS, Problem
@@ -26,12 +27,16 @@ class Choice:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """A problem, the settings to try on it, and how to choose among them."""
+    """A problem, the settings to try on it, and how to choose among them.
+
+    `weights` has the column weights that were learned in each resample, if there are any.
+    """
 
     problem: Problem
     grid: list[Settings]
     metric: str
     select: str = "best"
+    weights: Sequence[Mapping[str, float] | None] = ()
 
     def __post_init__(self) -> None:
         dataset = self.problem.dataset
@@ -45,6 +50,16 @@ class Study:
         problem = Problem.of(data, labels, **{name: some[name] for some in rest for name in some})
         metric = choice.metric or metric_names(problem.dataset)[0]
         return cls(problem, grid(settings, problem.most_k), metric, choice.select)
+
+    @property
+    def parts(self) -> list[Problem]:
+        """A problem for each resample: all that a worker needs to be sent."""
+        dataset, preparer, splits = self.problem.dataset, self.problem.preparer, self.problem.splits
+        weights = self.weights or [preparer.weights] * len(splits)
+        return [
+            Problem(dataset, replace(preparer, weights=own), [split])
+            for own, split in zip(weights, splits, strict=True)
+        ]
 
     @property
     def predictions(self) -> int:

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from knnlab.arrays import Ints
 from knnlab.data.cells import cell_text, counted
+from knnlab.data.resampling import Split
 from knnlab.experiments.grid import describe
 from knnlab.experiments.results import Sweep
 from knnlab.experiments.selection import summarised
@@ -47,20 +48,24 @@ def number(value: float, places: int = 4) -> str:
         return "undefined"
     if value and not 1e-3 <= abs(value) < 1e12:
         return f"{value:.3g}"
-    return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.{places}f}"
+    return f"{value:,.1f}" if abs(value) >= 100 else f"{value:.{places}f}"
+
+
+def resampling(splits: list[Split]) -> str:
+    repeats = splits[-1].repeat + 1
+    if splits[0].loo:
+        words = "leave-one-out"
+    elif len(splits) == repeats:
+        words = f"{len(splits[0].test):,} rows held out"
+    else:
+        words = f"{len(splits) // repeats} folds"
+    return words + (f", {repeats} repeats" if repeats > 1 else "")
 
 
 def setting(found: Sweep) -> str:
     """The data, the resampling and the settings that don't vary."""
-    dataset, splits, best = found.dataset, found.study.problem.splits, found.best
-    repeats = splits[-1].repeat + 1
-    if splits[0].loo:
-        resampling = "leave-one-out"
-    elif len(splits) == repeats:
-        resampling = f"{len(splits[0].test):,} rows held out"
-    else:
-        resampling = f"{len(splits) // repeats} folds"
-    words = [resampling + (f", {repeats} repeats" if repeats > 1 else "")]
+    dataset, best = found.dataset, found.best
+    words = [resampling(found.study.problem.splits)]
     if len({(one.distance, one.p) for one in found.grid}) == 1:
         words.append(f"{best.distance} distance" + (f" with p = {best.p:g}" if best.p else ""))
     if len({one.kernel for one in found.grid}) == 1:

@@ -46,7 +46,8 @@ def start_from_arrays(
     """The examples, the queries' positions, and the options that are left for the model."""
     rest = dict(options)
     columns: Options = {name: rest.pop(name) for name in ("task", "positive") if name in rest}
-    dataset, preparer = load(examples, labels, columns, {"scale": rest.pop("scale", "none")})
+    preparing: Options = {name: rest.pop(name) for name in ("scale", "recipe") if name in rest}
+    dataset, preparer = load(examples, labels, columns, preparing or {"scale": "none"})
     prepared = Prepared.of(dataset, preparer)
     _, features = load_queries(queries, Schema.of(dataset))
     return prepared, prepared.preparation.transform(features), rest

@@ -7,15 +7,21 @@ from typing import Any
 _HOMES = {
     "Example": "knnlab.agents",
     "InputError": "knnlab.messages",
+    "KNNClassifier": "knnlab.estimators",
     "KNNModel": "knnlab.model",
+    "KNNRegressor": "knnlab.estimators",
     "Query": "knnlab.agents",
     "batch": "knnlab.experiments.batch",
     "explain": "knnlab.experiments.worked",
+    "fit": "knnlab.experiments.predict",
+    "load": "knnlab.experiments.predict",
     "nearest": "knnlab.knn.search",
     "predict": "knnlab.experiments.predict",
     "reduce": "knnlab.experiments.reduce",
     "run_experiment": "knnlab.experiments.behaviorspace",
+    "reopen": "knnlab.experiments.tuning.outcome",
     "sweep": "knnlab.experiments.sweep",
+    "tune": "knnlab.experiments.tuning.tune",
 }
 __all__ = list(_HOMES)
 

@@ -1,6 +1,7 @@
 """The largest inputs that knnlab takes. `docs/files.md` lists them for users."""
 
 MAX_SETTINGS = 100_000  # in one grid: values of k, times kernels, times distances
+MAX_RESAMPLES = 100_000  # folds times repeats
 
 # Tables
 MAX_UPLOAD_BYTES = 50_000_000  # a file dropped on the page

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from knnlab.cli import datasets, lesson, predict, reduce, sweep
+from knnlab.cli import datasets, lesson, predict, reduce, sweep, tune
 from knnlab.cli.terminal import tell
 from knnlab.messages import InputError, notices_to
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(predict.predict)
 app.command()(sweep.sweep)
 app.command()(sweep.batch)
+app.command()(tune.tune)
 app.command()(reduce.reduce)
 app.command()(lesson.lesson)
 app.command()(datasets.datasets)

@@ -51,7 +51,10 @@ COLUMNS = (
     option(str, "--positive", "LABEL", "Of two classes, the positive one. Default: the last."),
     option(bool, "--no-header", None, "The first row is data."),
 )
-PREPARATION = (option(str, "--scale", "SCALE", "standard (default), minmax or none."),)
+PREPARATION = (
+    option(str, "--scale", "SCALE", "standard (default), minmax or none."),
+    option(str, "--recipe", "FILE", "Prepare the columns by these steps instead. Bundled: ames."),
+)
 TIES = (
     option(str, "--distance-ties", "RULE", "Equally distant examples share (default), or first."),
     option(str, "--vote-ties", "RULE", "A tied vote goes to the nearest (default), or by label."),
@@ -83,3 +86,7 @@ HOLDOUT = (
 )
 SEED = option(int, "--seed", "N", "Decides the random resamples. Default: 0.")
 SELECT = option(str, "--select", "RULE", "best (default), or one-se for the largest k near it.")
+WORKERS = (
+    option(int, "--jobs", "N", "Work on the folds in N processes. -1 is one for each core."),
+    option(str, "--scheduler", "ADDRESS", "Work on the folds on this Dask cluster."),
+)

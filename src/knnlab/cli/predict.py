@@ -19,7 +19,7 @@ from knnlab.messages import InputError
     shared.THRESHOLD,
 )
 def predict(
-    train: Annotated[str, Argument(metavar="TRAIN", help="A labelled table, or a bundled name.")],
+    train: Annotated[str, Argument(metavar="TRAIN", help="A table, bundled name or model.knn.")],
     queries: Annotated[str, Argument(metavar="QUERIES", help="A table of the rows to label.")],
     explain: Annotated[
         bool, Option("--explain", help="Show the tables of a hand solution, not a CSV.")
@@ -36,7 +36,7 @@ def predict(
     from knnlab.experiments.grid import values_of_k
 
     if out is not None:
-        check_file(out, force=force, inputs=[train, queries])
+        check_file(out, force=force, inputs=[train, queries, options["recipe"]])
     if explain:
         tables = knnlab.explain(train, queries, **options)
         deliver(printable("\n\n".join(map(str, tables)) + "\n"), out)

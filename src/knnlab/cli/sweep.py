@@ -27,7 +27,7 @@ OPTIONS = (
 )
 
 
-@taking(*OPTIONS)
+@taking(*OPTIONS, *shared.WORKERS)
 def sweep(data: Data, out: OutFolder = None, force: Force = False, **options: Any) -> None:
     """Score many values of k, with one search for each fold.
 
@@ -65,7 +65,7 @@ def _run(
     from knnlab.data.writing import check_folder, write_folder
 
     if out is not None:
-        check_folder(out, FILES, force=force, inputs=[data, options["test"]])
+        check_folder(out, FILES, force=force, inputs=[data, options["test"], options["recipe"]])
     with progress_bar("Sweeping") as progress:
         found = experiment(data, progress=progress, **options)
     if out is not None:

@@ -1,14 +1,18 @@
 """Turning a table's columns into coordinates. All of it is learned from training rows alone."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from numbers import Real
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
-from knnlab.arrays import Floats
-from knnlab.data.cells import quote
-from knnlab.messages import check_choice, notify
+from knnlab.arrays import Floats, Ints, Labels
+from knnlab.data.levels import levels_of, notify_of_unseen, places_among
+from knnlab.data.recipes import as_recipe
+from knnlab.messages import InputError, check_choice
 
 SCALES = ("standard", "minmax", "none")
 
@@ -19,6 +23,10 @@ class Preparation(Protocol):
     @property
     def names(self) -> list[str]:
         """The name of each prepared column."""
+
+    @property
+    def sources(self) -> list[tuple[str, ...]]:
+        """The table's columns that each prepared column was made from."""
 
     @property
     def origin(self) -> Floats:
@@ -33,15 +41,36 @@ class Preparation(Protocol):
 
 @dataclass(frozen=True)
 class Preparer:
-    """The options that say how a table is prepared."""
+    """The options that say how a table is prepared.
+
+    Attributes:
+        recipe: Replaces the default preparation: a bundled name, a file, a dict or a transformer.
+        weights: A factor for some of the table's columns, applied last. The others have 1.
+    """
 
     scale: str = "standard"
+    recipe: Any = None
+    weights: Mapping[str, float] | None = None
 
     def __post_init__(self) -> None:
         check_choice("scale", self.scale, SCALES)
+        if self.recipe is not None:
+            object.__setattr__(self, "recipe", as_recipe(self.recipe))
+        if self.weights is not None and not (
+            isinstance(self.weights, Mapping) and all(map(_is_weight, self.weights.values()))
+        ):
+            raise InputError("weights must be a dict from column names to numbers, 0 or more.")
 
-    def fit(self, features: pd.DataFrame) -> Preparation:
-        return DefaultPreparation.fit(features, self.scale)
+    def fit(self, features: pd.DataFrame, labels: Labels | None = None) -> Preparation:
+        if self.recipe is None:
+            plain: Preparation = DefaultPreparation.fit(features, self.scale)
+        else:
+            plain = self.recipe.fit(features, labels)
+        return WeightedPreparation.of(plain, self.weights) if self.weights else plain
+
+
+def _is_weight(value: Any) -> bool:
+    return isinstance(value, Real) and not value < 0 and value < 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +94,7 @@ class DefaultPreparation:
         kinds = dict(zip(features.columns.tolist(), features.dtypes, strict=True))
         categories = {name for name in kinds if isinstance(kinds[name], pd.CategoricalDtype)}
         numbers = [name for name in kinds if name not in categories]
-        levels = {name: _levels(features[name]) for name in kinds if name in categories}
+        levels = {name: levels_of(features[name].array) for name in kinds if name in categories}
         return cls(numbers, *_statistics(_numbers(features, numbers), scale), levels)
 
     @property
@@ -77,9 +106,9 @@ class DefaultPreparation:
         ]
 
     @property
-    def sources(self) -> list[str]:
-        """The table's column that each prepared column comes from."""
-        return self.numbers + [name for name, levels in self.levels.items() for _ in levels]
+    def sources(self) -> list[tuple[str, ...]]:
+        dummies = [name for name, levels in self.levels.items() for _ in levels]
+        return [(name,) for name in self.numbers + dummies]
 
     @property
     def origin(self) -> Floats:
@@ -95,7 +124,7 @@ class DefaultPreparation:
         numbers -= self.centre
         numbers /= self.spread
         for name, levels in self.levels.items():
-            place = _places(features[name], levels)
+            place = places_among(features[name].array, levels)
             seen = np.flatnonzero(place >= 0)
             points[seen, start + place[seen]] = 1
             start += len(levels)
@@ -103,17 +132,51 @@ class DefaultPreparation:
 
     def notify_unseen(self, features: pd.DataFrame) -> None:
         unseen = [
-            f"{name} = {'a gap' if level is None else quote(level)}"
+            (name, level)
             for name, levels in self.levels.items()
-            for level in _levels(features[name])
+            for level in levels_of(features[name].array)
             if level not in levels
         ]
-        if unseen:
-            more = f" and {len(unseen) - 5} more" if len(unseen) > 5 else ""
-            notify(
-                f"No example has {', '.join(unseen[:5])}{more}. "
-                "Such a value is equally far from every known one."
-            )
+        notify_of_unseen(unseen, "Such a value is equally far from every known one.")
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedPreparation:
+    """Another preparation, with each column multiplied by a factor. At 0 a column is left out."""
+
+    plain: Preparation
+    kept: Ints
+    factors: Floats
+
+    @classmethod
+    def of(cls, plain: Preparation, weights: Mapping[str, float]) -> "WeightedPreparation":
+        """A column that was made from several takes the geometric mean of their weights."""
+        each = [[weights.get(name, 1.0) for name in sources] or [1.0] for sources in plain.sources]
+        factors = np.array([math.prod(some) ** (1 / len(some)) for some in each])
+        kept = np.flatnonzero(factors)
+        if not len(kept):
+            raise InputError("The weights leave no column to measure distances in. Raise one.")
+        return cls(plain, kept, factors[kept])
+
+    @property
+    def names(self) -> list[str]:
+        names = self.plain.names
+        return [names[at] for at in self.kept]
+
+    @property
+    def sources(self) -> list[tuple[str, ...]]:
+        sources = self.plain.sources
+        return [sources[at] for at in self.kept]
+
+    @property
+    def origin(self) -> Floats:
+        return self.plain.origin[self.kept] * self.factors
+
+    def transform(self, features: pd.DataFrame) -> Floats:
+        return self.plain.transform(features).take(self.kept, axis=1) * self.factors
+
+    def notify_unseen(self, features: pd.DataFrame) -> None:
+        self.plain.notify_unseen(features)
 
 
 def _numbers(features: pd.DataFrame, names: list[str]) -> Floats:
@@ -145,18 +208,3 @@ def _statistics(values: Floats, scale: str) -> tuple[Floats, Floats, Floats]:
     columns /= span[:, None]  # so that squares can't overflow
     squares = np.square(columns, out=columns).sum(axis=1)
     return median, mean, span * np.sqrt(np.where(varies, squares / max(len(values) - 1, 1), 1))
-
-
-def _levels(column: pd.Series) -> list[str | None]:
-    """The levels that occur, in sorted order, then None if there is a gap."""
-    names = column.array.categories.tolist()
-    counts = np.bincount(column.array.codes.astype(np.intp) + 1, minlength=len(names) + 1)
-    levels = sorted(name for name, count in zip(names, counts[1:], strict=True) if count)
-    return [*levels, None] if counts[0] else levels
-
-
-def _places(column: pd.Series, levels: list[str | None]) -> np.ndarray:
-    """Each row's place among the levels, or -1."""
-    place = {level: at for at, level in enumerate(levels)}
-    of_code = [place.get(name, -1) for name in [*column.array.categories.tolist(), None]]
-    return np.array(of_code)[column.array.codes]

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from knnlab.arrays import Floats
+from knnlab.arrays import Floats, Ints
+from knnlab.data.columns import find_column
 from knnlab.data.dataset import Dataset
 from knnlab.data.loading import Columns, load_dataset, with_test_rows
 from knnlab.data.preparation import Preparation, Preparer
+from knnlab.data.recipes import TransformerRecipe
 from knnlab.data.resampling import Resampling, Split
 from knnlab.knn.distances import ZeroRowError
 from knnlab.knn.search import Index
 from knnlab.knn.settings import Settings
 from knnlab.knn.stretched import Stretch, StretchedSearcher
 from knnlab.knn.votes import Voters
+from knnlab.messages import InputError
 from knnlab.options import Options, deal
 
 # The dataclasses whose fields are a problem's options.
@@ -27,11 +30,14 @@ PROBLEM_OPTIONS = (Columns, Preparer, Resampling)
 class Prepared:
     """One resample, placed in space by a preparation that saw only its examples.
 
+    `fitted_on` are the rows that it saw, even if some are later dropped from `split`.
     `stretch` is for leave-one-out, where each query has a slightly different scale.
     """
 
     dataset: Dataset
     split: Split
+    preparer: Preparer
+    fitted_on: Ints
     preparation: Preparation
     examples: Floats
     queries: Floats
@@ -42,12 +48,12 @@ class Prepared:
         """With no split, every row is an example."""
         split = split or Split(np.arange(len(dataset)), np.arange(0))
         train = dataset.features.take(split.train)
-        preparation = preparer.fit(train)
+        preparation = preparer.fit(train, dataset.labels[split.train])
         examples = preparation.transform(train)
         queries = examples[:0]
         if len(split.test):
             queries = preparation.transform(dataset.features.take(split.test))
-        return cls(dataset, split, preparation, examples, queries)
+        return cls(dataset, split, preparer, split.train, preparation, examples, queries)
 
     def voters(self, settings: Settings) -> Voters:
         """The examples with their labels, ready to search under the distance of `settings`."""
@@ -88,7 +94,7 @@ class Problem:
             return cls(dataset, preparer, resampling.splits(dataset))
         both = with_test_rows(dataset, resampling.test)
         held = np.arange(len(both)) >= len(dataset)
-        preparer.fit(dataset.features).notify_unseen(both.features[held])
+        preparer.fit(dataset.features, dataset.labels).notify_unseen(both.features[held])
         return cls(both, preparer, [Split.holding_out(held)])
 
     @property
@@ -103,4 +109,20 @@ class Problem:
 def load(data: Any, labels: Any, columns: Options, preparing: Options) -> tuple[Dataset, Preparer]:
     """The dataset and its preparer, from the options of `Columns` and of `Preparer`."""
     preparer = Preparer(**preparing)
-    return load_dataset(data, labels, Columns(**columns)), preparer
+    recipe = preparer.recipe
+    if recipe is not None and "scale" in preparing:
+        raise InputError("A recipe replaces the default preparation, so leave --scale out.")
+    if recipe is not None and recipe.columns:
+        if columns.get("features"):
+            raise InputError("The recipe names the columns to use, so leave --features out.")
+        columns = columns | {"features": recipe.columns}
+    dataset = load_dataset(data, labels, Columns(**columns))
+    if recipe is not None:
+        recipe.check(dataset.features)
+    if preparer.weights:
+        if isinstance(recipe, TransformerRecipe):
+            raise InputError("weights name the table's columns, which a transformer replaces.")
+        names = dataset.features.columns.tolist()
+        weights = {find_column(at, names, "The model"): by for at, by in preparer.weights.items()}
+        preparer = replace(preparer, weights=weights)
+    return dataset, preparer

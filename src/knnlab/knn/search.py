@@ -45,6 +45,18 @@ class Index:
         points = self._checked(queries, k, spare=leave_out is not None)
         return self._blocks(points, k, leave_out)
 
+    def nearest(
+        self, queries: ArrayLike, k: int, leave_out: Ints | None = None
+    ) -> tuple[Floats, Ints]:
+        """The distances and the rows that `search` finds, in the queries' order."""
+        points = self._checked(queries, k, spare=leave_out is not None)
+        distances = np.empty((len(points), k))
+        rows = np.empty((len(points), k), dtype=np.intp)
+        for block in self._blocks(points, k, leave_out):
+            distances[block.queries] = block.distances[:, :k]
+            rows[block.queries] = block.rows
+        return distances, rows
+
     def _blocks(self, points: Floats, k: int, leave_out: Ints | None) -> Iterator[Neighbours]:
         slack = self.distance.slack(points, self.origin)
         points = self.distance.placed(points, "Query")
@@ -118,11 +130,4 @@ def nearest(
     ([[0.0, 1.0, 5.0]], [[0, 2, 1]])
     """
     settings = Settings(k=k, distance=distance, p=p)
-    points = as_points(queries, "Query")
-    blocks = Index(examples, settings).search(points, settings.k)
-    distances = np.empty((len(points), k))
-    rows = np.empty((len(points), k), dtype=np.intp)
-    for block in blocks:
-        distances[block.queries] = block.distances[:, :k]
-        rows[block.queries] = block.rows
-    return distances, rows
+    return Index(examples, settings).nearest(queries, settings.k)

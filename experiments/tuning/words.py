@@ -1,0 +1,135 @@
+"""What `tune` found, in words and small tables. The terminal and the report both show these."""
+
+import math
+
+import pandas as pd
+
+from knnlab.arrays import Ints
+from knnlab.data.cells import cell_text, counted
+from knnlab.experiments.summary import Figures, number
+from knnlab.experiments.tuning.outcome import Tuning
+from knnlab.knn.metrics import confusion_matrix
+
+MOST_COLUMNS_SHOWN = 25
+
+
+def answer(found: Tuning) -> str:
+    about, best = found.summary, found.best
+    metric = about["metric"]
+    guess = "commonest class" if about["classes"] else "mean"
+    shown = [name for name in dict.fromkeys([metric, "accuracy"]) if name in found.test]
+    ours = " and ".join(f"{name} {number(found.test[name])}" for name in shown)
+    theirs = " and ".join(number(found.baseline[name]) for name in shown)
+    distance = best.distance + (f" (p = {best.p:g})" if best.p else "")
+    weighted = ", with weighted columns," if len(found.weights) else ""
+    return (
+        f"k = {best.k}, the {best.kernel} kernel and the {distance} distance{weighted} give {ours} "
+        f"on {counted(about['test_rows'], 'test row')}. Always guessing the {guess} gives {theirs}."
+    )
+
+
+def notes(found: Tuning) -> list[str]:
+    about, threshold = found.summary, found.best.threshold
+    task = "classification" if about["classes"] else "regression"
+    recipe = f", prepared by {about['recipe']}" if about["recipe"] else ""
+    how = "the best" if about["select"] == "best" else "the simplest within one standard error"
+    tried = len(found.results) // len(found.test)
+    chosen = f"Of {tried:,} settings, {how} by {about['metric']} was chosen,"
+    if tried == 1:
+        chosen = "The one setting was"
+    lines = [
+        f"{about['data']}: {task} of {about['target']} from "
+        f"{counted(len(about['features']), 'column')}{recipe}.",
+        f"{chosen} cross-validated on {counted(about['training_rows'], 'training row')} "
+        f"({about['resampling']}). The test rows had no part in any choice.",
+    ]
+    if about["positive"] is not None:
+        lines.append(f"The positive class is {cell_text(about['positive'])}.")
+    if threshold is not None:
+        lines[-1] += f" It is predicted from a probability of {number(threshold)} up."
+    if about["choose_threshold"]:
+        lines[-1] += f" That cut-off has the best cross-validated {about['choose_threshold']}."
+    return lines
+
+
+def scores(found: Tuning) -> Figures:
+    about = found.summary
+    columns = {"test": "test", "baseline": "no skill", "cv": "cross-validated"}
+    if not all(map(math.isnan, about["cv_std_err"].values())):
+        columns["cv_std_err"] = "std_err"
+    rows = [[name, *(number(about[at][name]) for at in columns)] for name in found.test]
+    marked = list(found.test).index(about["metric"])
+    return Figures("The chosen setting's scores", ["metric", *columns.values()], rows, marked)
+
+
+def top(found: Tuning, most: int = 10) -> Figures:
+    """The best settings, and below them the chosen one if it isn't among them."""
+    best, metric = found.best, found.summary["metric"]
+    ranked = found.top(len(found.results))
+    same = (
+        (ranked.k == best.k) & (ranked.kernel == best.kernel) & (ranked.distance == best.distance)
+    )
+    chosen = int((same & (ranked.p == best.p) if best.p else same).argmax())
+    places = list(dict.fromkeys([*range(min(most, len(ranked))), chosen]))
+    rows = [
+        [str(at + 1), str(row.k), row.kernel]
+        + [row.distance + (f" p = {row.p:g}" if row.distance == "minkowski" else "")]
+        + [number(row.mean), number(row.std_err)]
+        for at, row in zip(places, ranked.iloc[places].itertuples(), strict=True)
+    ]
+    header = ["rank", "k", "kernel", "distance", metric, "std_err"]
+    return Figures(
+        f"The best settings by cross-validated {metric}", header, rows, places.index(chosen)
+    )
+
+
+def weighing(found: Tuning) -> str:
+    """What came of `weigh_columns`. Empty if it wasn't asked for."""
+    compared, metric = found.summary["weighing"], found.summary["metric"]
+    if not compared:
+        return ""
+    if compared["weighted"] is None:
+        return "No column predicted the target better than chance would, so all weigh the same."
+    both = (
+        f"The best cross-validated {metric} is {number(compared['weighted'])} with weights that "
+        f"each fold learned for itself, and {number(compared['equal'])} with equal weights."
+    )
+    if compared["kept"]:
+        return f"{both} A weight multiplies a column after its preparation, and 0 leaves it out."
+    return f"{both} Weights didn't help, so all columns weigh the same."
+
+
+def weights(found: Tuning) -> Figures:
+    shown = found.weights.head(MOST_COLUMNS_SHOWN)
+    rows = [[name, f"{weight:g}"] for name, weight in shown.to_numpy()]
+    return Figures(_first("Column weights", found.weights), ["column", "weight"], rows)
+
+
+def shuffling(found: Tuning) -> str:
+    first, side = found.importance.iloc[0], found.summary["importance_on"]
+    text = (
+        f"How much worse {first.metric} gets on {counted(first.rows, f'{side} row')} when a column "
+        f"is shuffled: the mean of {counted(first.shuffles, 'shuffle')}, and their standard "
+        "deviation. Columns that say the same thing cover for each other."
+    )
+    return text + " Each training row finds itself, which inflates these." * (side == "training")
+
+
+def importance(found: Tuning) -> Figures:
+    shown = found.importance.head(MOST_COLUMNS_SHOWN)
+    rows = [[row.column, number(row.importance), number(row.std_dev)] for row in shown.itertuples()]
+    title = _first(f"Importance, in {found.summary['metric']}", found.importance)
+    return Figures(title, ["column", "importance", "std_dev"], rows)
+
+
+def _first(title: str, frame: pd.DataFrame) -> str:
+    more = len(frame) > MOST_COLUMNS_SHOWN
+    return f"{title}: the first {MOST_COLUMNS_SHOWN} of {len(frame):,}" if more else title
+
+
+def tested_matrix(found: Tuning) -> Ints:
+    """The confusion matrix of the test rows."""
+    classes = pd.Index(found.summary["classes"])
+    sides = (classes.get_indexer(found.test_predictions[at]) for at in ("observed", "prediction"))
+    observed, predicted = sides
+    return confusion_matrix(observed, predicted, len(classes))
