@@ -12,6 +12,7 @@ MAX_CELLS = 500_000_000
 MAX_COLUMNS = 20_000
 MAX_XML_DEPTH = 100
 MAX_LEVELS = 1_000  # in one column of categories
+MAX_MAGNITUDE = 1e150  # of a number, so that its square can be held
 MAX_CLASSES = 1_000
 
 # Recipes and saved models

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -52,8 +53,10 @@ def _utf8(content: bytes) -> bytes:
         return content
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    match = from_bytes(content, cp_isolation=encodings).best()
+    # A table isn't prose, so how odd its text looks says little. Valid UTF-8 is never chance.
+    encodings = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in content else ["utf_8", "cp1252"]
+    matches = from_bytes(content, cp_isolation=encodings, threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise InputError("it isn't text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     return str(match).removeprefix("\ufeff").encode()

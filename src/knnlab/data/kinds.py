@@ -9,6 +9,7 @@ import pandas as pd
 
 from knnlab.data import dates, numbers
 from knnlab.data.cells import GAPS_AMONG_NUMBERS, as_text, first_of, listing, quote, tidy_text
+from knnlab.limits import MAX_MAGNITUDE
 from knnlab.messages import InputError, notify
 
 MOST_CODES = 20
@@ -84,7 +85,8 @@ def read_columns(
     numeric = all(dtype.kind in "iuf" for dtype in set(chosen.dtypes))
     if numeric and all(reading.kind == "number" for reading in (like or {}).values()):
         values = chosen.to_numpy(np.float64, copy=True, na_value=np.nan)
-        if np.isfinite(values).all():  # an array's usual case, with no work for each column
+        # An array's usual case, with no work for each column. A gap fails this test too.
+        if -MAX_MAGNITUDE <= values.min(initial=0) and values.max(initial=0) <= MAX_MAGNITUDE:
             return pd.DataFrame(values, chosen.index, chosen.columns, copy=False), {}
     columns, readings = {}, {}
     for name in names:
@@ -117,11 +119,11 @@ def read_column(
         values = dates.to_days(text, style)
     else:
         values, style = dates.to_day_fractions(_only(kind, column, advice)), ""
-    infinite = np.isinf(values.to_numpy())
-    if infinite.any():
+    vast = np.abs(values.to_numpy()) > MAX_MAGNITUDE
+    if vast.any():
         raise InputError(
-            f"{first_of(column, infinite)}, and no distance can be measured to infinity. "
-            "Put a finite number there, or leave the cell empty."
+            f"{first_of(column, vast)}, and no distance can be measured to infinity, or beyond "
+            f"{MAX_MAGNITUDE:g}. Put a smaller number there, or leave the cell empty."
         )
     return values, Reading(kind, style)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from knnlab.arrays import Flags, Ints
 from knnlab.data.dataset import Dataset
 from knnlab.knn.settings import whole_number
+from knnlab.limits import MAX_RESAMPLES
 from knnlab.messages import InputError, notify
 
 DEFAULT_FOLDS = 10
@@ -69,6 +70,10 @@ class Resampling:
             raise InputError(
                 f"repeats draws new folds or a new holdout, but {self.given[0]} always gives the "
                 "same split. Leave one of them out."
+            )
+        if self.repeats * (1 if self.holdout else self.folds or DEFAULT_FOLDS) > MAX_RESAMPLES:
+            raise InputError(
+                f"That is over the limit of {MAX_RESAMPLES:,} resamples. Use fewer of them."
             )
         if self.holdout is not None and not (
             isinstance(self.holdout, Real)
