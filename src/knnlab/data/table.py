@@ -77,12 +77,16 @@ def read_table(
 
 def read_upload(name: str, content: bytes, *, no_header: bool = False) -> Table:
     """Read a file that a visitor sent. `name` is only shown, never opened."""
-    if len(content) > limits.MAX_UPLOAD_BYTES:
+    check_upload_size(name, len(content))
+    return _read(name, content, sizes.for_upload(), no_header, ())
+
+
+def check_upload_size(name: str, size: int) -> None:
+    if size > limits.MAX_UPLOAD_BYTES:
         raise InputError(
             f"{name} is over the limit of {limits.MAX_UPLOAD_BYTES / 1e6:,.0f} MB for an upload. "
             "Use fewer rows, or give the file to the command line."
         )
-    return _read(name, content, sizes.for_upload(), no_header, ())
 
 
 def table_of(data: Any, name: str = "data") -> Table:
