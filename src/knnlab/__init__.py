@@ -10,6 +10,7 @@ _HOMES = {
     "KNNClassifier": "knnlab.estimators",
     "KNNModel": "knnlab.model",
     "KNNRegressor": "knnlab.estimators",
+    "Laboratory": "knnlab.page.parts.laboratory",
     "Query": "knnlab.agents",
     "batch": "knnlab.experiments.batch",
     "explain": "knnlab.experiments.worked",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from knnlab.cli import datasets, lesson, predict, reduce, sweep, tune
+from knnlab.cli import datasets, lesson, predict, reduce, serve, sweep, tune
 from knnlab.cli.terminal import tell
 from knnlab.messages import InputError, notices_to
 
@@ -18,6 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(serve.serve)
 app.command()(predict.predict)
 app.command()(sweep.sweep)
 app.command()(sweep.batch)

@@ -1,0 +1,93 @@
+"""The Experiments tab: NetLogo's BehaviorSpace, for k."""
+
+from typing import Any
+
+import solara
+
+from knnlab.knn.settings import DISTANCES, KERNELS
+from knnlab.page.parts.fields import Button, Entry, Plot, choice, div, html, slider, tag
+from knnlab.page.parts.monitors import MatrixView, readouts
+from knnlab.page.state.chart import clicked_k
+from knnlab.page.state.experiment import FILES, Findings
+from knnlab.page.state.screen import Sweeping
+from knnlab.page.state.visit import Visit
+
+INVITATION = (
+    "One split can mislead. A sweep scores every k on many splits, with one search for each. "
+    "Set the ranges on the left, and run it."
+)
+
+
+@solara.component
+def Experiments(visit: Visit, now: Sweeping) -> Any:
+    waiting = div("knn-card knn-empty", tag("h2", "", "Which k is best?"), tag("p", "", INVITATION))
+    found = Results(visit, now.findings) if now.findings else waiting
+    return div("knn-two", _form(visit, now), found)
+
+
+def _form(visit: Visit, now: Sweeping) -> Any:
+    experiment, plan, running = visit.experiment, now.plan, now.progress is not None
+
+    def entry(name: str, label: str, default: str) -> Any:
+        def typed(text: str) -> None:
+            visit.do(experiment.change, **{name: text})
+
+        return Entry(label, getattr(plan, name), typed, placeholder=default)
+
+    def several(name: str, items: tuple[str, ...]) -> Any:
+        def chosen(values: list[str]) -> None:
+            visit.do(experiment.change, **{name: tuple(values)})
+
+        return choice(f"{name}s", list(getattr(plan, name)), items, chosen, multiple=True)
+
+    metric = plan.metric if plan.metric in now.metrics else now.metrics[0]
+    return div(
+        "knn-side knn-stack",
+        tag("p", "knn-note", now.subject),
+        entry("k", "values of k", "1..25"),
+        several("kernel", KERNELS),
+        several("distance", DISTANCES),
+        entry("p", "values of p", "") if "minkowski" in plan.distance else None,
+        div("knn-row", entry("folds", "folds", "10"), entry("repeats", "repeats", "1")),
+        choice("metric", metric, now.metrics, lambda new: visit.do(experiment.change, metric=new)),
+        div(
+            "knn-row",
+            Button("run", lambda: visit.do(experiment.start), "knn-netlogo", disabled=running),
+            Button("cancel", experiment.cancel, "knn-netlogo", disabled=not running),
+        ),
+        tag("progress", "", value=now.progress, aria_label="Sweep") if running else None,
+    )
+
+
+@solara.component
+def Results(visit: Visit, found: Findings) -> Any:
+    experiment = visit.experiment
+
+    def clicked(element_id: str) -> None:
+        if k := clicked_k(element_id):
+            visit.do(experiment.browse_k, k)
+
+    def download(name: str) -> Any:
+        return Button(name, lambda: visit.do(visit.give, name, lambda: experiment.file(name)))
+
+    def browse(place: int) -> None:
+        visit.do(experiment.browse, place)
+
+    return div(
+        "knn-results",
+        div(
+            "knn-card knn-verdict",
+            div("", tag("h2", "", found.verdict), tag("p", "knn-note", " ".join(found.notes))),
+            div("knn-row", *map(download, FILES)),
+        ),
+        div("knn-card", Plot(found.chart, clicked)),
+        div(
+            "knn-card knn-scores knn-browse",
+            div("knn-heading", tag("h2", "", found.setting), div("knn-note", "over all resamples")),
+            slider("setting", found.place, (0, found.count - 1, 1), browse),
+            MatrixView(found.matrix, None) if found.matrix else None,
+            readouts(found.monitors),
+            Button("Use in the world", lambda: visit.do(experiment.use)),
+        ),
+        div("knn-card knn-scroll", html("knn-figures", found.table), tabindex=0),
+    )

@@ -1,0 +1,130 @@
+"""The dialog where a visitor gives a table, and chooses its columns."""
+
+from collections.abc import Callable
+from typing import Any
+
+import solara
+import traitlets
+from ipyvuetify.extra import FileInput
+
+from knnlab import limits
+from knnlab.data.table import check_upload_size
+from knnlab.page.parts.fields import Button, Entry, check, choice, div, tag
+from knnlab.page.state.screen import TableForm
+from knnlab.page.state.visit import Visit
+
+BY_TARGET = "judged by the target"
+
+
+class FileWidget(FileInput):
+    """Asks the browser for a file only once its size is known to be within the limit."""
+
+    chosen: Callable[[str, int], bool]
+    arrived: Callable[[str, bytes], object]
+
+    @traitlets.observe("file_info")
+    def _fetch(self, _: object) -> None:
+        self.content = bytearray()
+        if not self.file_info:
+            return
+        name, size = self.file_info[0]["name"], self.file_info[0]["size"]
+        if not self.chosen(name, size):
+            self.clear()
+        elif size:
+            piece = {"file_index": 0, "offset": 0, "length": size, "id": self.version}
+            self.send({"method": "read", "args": [piece]})
+        else:
+            self._deliver()
+
+    def vue_upload(self, piece: dict[str, Any], buffers: list[bytes]) -> None:
+        """The browser calls this with each piece of the file, in order."""
+        if self.file_info and piece["offset"] == len(self.content) <= limits.MAX_UPLOAD_BYTES:
+            self.content += buffers[0]
+            if len(self.content) >= self.file_info[0]["size"]:
+                self._deliver()
+
+    def _deliver(self) -> None:
+        content, self.content = bytes(self.content), bytearray()
+        self.arrived(self.file_info[0]["name"], content)
+        self.clear()  # so that the same file can be chosen again
+
+
+@solara.component
+def FileZone(visit: Visit) -> Any:
+    picker = FileWidget.element(multiple=False, show_progress=False)
+
+    def chosen(name: str, size: int) -> bool:
+        visit.do(check_upload_size, name, size)
+        return not visit.error
+
+    def connect() -> None:
+        widget: Any = solara.get_widget(picker)
+        widget.chosen = chosen
+        widget.arrived = lambda name, content: visit.do(visit.receive, name, content)
+
+    solara.use_effect(connect, [visit])
+    kinds = f"CSV, TSV, xlsx or Parquet, up to {limits.MAX_UPLOAD_BYTES / 1e6:.0f} MB"
+    words = tag("strong", "", "Choose a file, or drop it here"), tag("span", "knn-note", kinds)
+    return tag("label", "knn-zone", *words, picker)
+
+
+@solara.component
+def TableDialog(visit: Visit, form: TableForm, refusals: int) -> Any:
+    return div(
+        "knn-stack",
+        FileZone(visit),
+        _columns(visit, form, refusals) if form.names else None,
+        div(
+            "knn-row knn-actions",
+            Button("Cancel", lambda: visit.do(visit.close_dialogs)),
+            Button(
+                "Load",
+                lambda: visit.do(visit.load_draft),
+                "knn-button knn-primary",
+                disabled=not form.names,
+            ),
+        ),
+    )
+
+
+def _columns(visit: Visit, form: TableForm, refusals: int) -> Any:
+    now = form.columns
+
+    def choose(**columns: Any) -> None:
+        if visit.draft:
+            visit.do(visit.draft.choose, **columns)
+
+    def read_again(no_header: bool) -> None:
+        if visit.draft:
+            visit.do(visit.draft.read_again, no_header)
+
+    return div(
+        "knn-stack",
+        tag("h3", "", f"{form.name}: {form.rows:,} rows, {len(form.names):,} columns"),
+        div(
+            "knn-row",
+            choice("target", now["target"], form.names, lambda name: choose(target=name)),
+            choice(
+                "task",
+                now.get("task", BY_TARGET),
+                [BY_TARGET, "classification", "regression"],
+                lambda task: choose(task=None if task == BY_TARGET else task),
+            ),
+            Entry(
+                "positive class",
+                str(now.get("positive", "")),
+                lambda text: choose(positive=text.strip()),
+                refusals,
+                placeholder="the last of two",
+            ),
+        ),
+        choice(
+            "features",
+            now.get("features", []),
+            [name for name in form.names if name != now["target"]],
+            lambda names: choose(features=names),
+            multiple=True,
+            placeholder="every other column but the identifiers",
+        ),
+        check("the first row is data", "no_header" in now, read_again) if form.is_upload else None,
+    )

@@ -1,0 +1,1 @@
+"""What the page knows and does. Nothing here needs a browser, or imports Solara."""

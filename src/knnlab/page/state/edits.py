@@ -1,0 +1,95 @@
+"""What a visitor does to the agents. An edit can be undone, redone on a new model, and written.
+
+Edits hold values in the data's own units, so they mean the same after a change of scale.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+
+from knnlab.page.state.roll import Absent, Key, Roll, known_label, label_attribute
+
+
+@dataclass
+class Add:
+    key: Key
+    is_example: bool
+    values: dict[str, float]
+    label: Any
+
+    def apply(self, roll: Roll) -> None:
+        self.position = roll.units.placed(self.values, np.zeros(len(roll.units.names)))
+        roll.add(self.key, self.is_example, self.position, self.label)
+
+    def undo(self, roll: Roll) -> None:
+        roll.take_out(self.key)
+
+    def code(self) -> list[str]:
+        add = "add_example" if self.is_example else "add_query"
+        return [f"agents[{self.key!r}] = model.{add}({self.position.tolist()}, {self.label!r})"]
+
+
+@dataclass
+class Change:
+    """A move, a new label, or both. With no `label`, the old one stays."""
+
+    key: Key
+    values: dict[str, float]
+    label: Any = None
+
+    def apply(self, roll: Roll) -> None:
+        agent = roll.agents[self.key]
+        self.before = agent.position.copy(), known_label(agent)
+        self.attribute = label_attribute(agent)
+        agent.position = self.position = roll.units.placed(self.values, agent.position)
+        if self.label is not None:
+            setattr(agent, self.attribute, self.label)
+
+    def undo(self, roll: Roll) -> None:
+        agent = roll.agents[self.key]
+        agent.position = self.before[0]
+        setattr(agent, self.attribute, self.before[1])
+
+    def code(self) -> list[str]:
+        agent = f"agents[{self.key!r}]"
+        moved = [f"{agent}.position = {self.position.tolist()}"] if self.values else []
+        return moved + [f"{agent}.{self.attribute} = {self.label!r}"] * (self.label is not None)
+
+
+@dataclass
+class Remove:
+    """Removes some agents. Those that a method of selection dropped stay on show, faded."""
+
+    keys: Collection[Key]
+    method: str = ""
+
+    def apply(self, roll: Roll) -> None:
+        self.absent: dict[Key, Absent] = {}
+        self.change_to(self.keys, roll)
+
+    def change_to(self, keys: Collection[Key], roll: Roll) -> None:
+        """Remove these agents in place of the last ones."""
+        for key in [key for key in self.absent if key not in keys]:
+            roll.put_back(key, self.absent.pop(key))
+        leaving = [key for key in keys if key not in self.absent]
+        # Mesa removes the newest agents fastest.
+        for key in sorted(leaving, key=lambda key: -roll.agents[key].unique_id):
+            self.absent[key] = roll.take_out(key)
+        self.keys = keys
+
+    def undo(self, roll: Roll) -> None:
+        self.change_to((), roll)
+
+    def code(self) -> list[str]:
+        if not self.method:
+            return [f"agents[{key!r}].remove()" for key in self.keys]
+        keys = ", ".join(repr(key).replace(" ", "\0") for key in reversed(list(self.keys)))
+        listed = fill(keys, 88, initial_indent="    ", subsequent_indent="    ").replace("\0", " ")
+        loop = f"for key in dropped:  # by the {self.method} method"
+        return ["dropped = [", listed, "]", loop, "    agents[key].remove()"]
+
+
+Edit = Add | Change | Remove

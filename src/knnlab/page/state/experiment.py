@@ -1,0 +1,220 @@
+"""The Experiments tab: a sweep that runs in the background, and what it found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import cycle, groupby
+from threading import Event, Lock, Thread
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from knnlab import limits
+from knnlab.data.dataset import Dataset
+from knnlab.data.loading import Columns, load_dataset
+from knnlab.data.writing import csv_text
+from knnlab.experiments import summary, sweep
+from knnlab.experiments.grid import describe
+from knnlab.experiments.results import Sweep
+from knnlab.experiments.selection import summarised
+from knnlab.experiments.study import Study
+from knnlab.messages import InputError, notify
+from knnlab.page.state import work
+from knnlab.page.state.bench import Bench
+from knnlab.page.state.chart import Axis, Chart, k_axis
+from knnlab.page.state.hand import whole
+from knnlab.page.state.inks import CLASS_COLOURS, class_ink
+from knnlab.page.state.markup import render
+from knnlab.page.state.scoreboard import Matrix
+from knnlab.page.state.sources import TableWorld
+
+FILES = ("results.csv", "confusion.csv", "report.html")
+DASHES = ("", "6 4", "1 4")
+PAUSE = 0.15  # seconds between reports of progress
+
+_plotting = Lock()  # Matplotlib's settings are shared by every thread
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The form, as typed. Empty text is the default, which shrinks to fit the data."""
+
+    k: str = ""
+    kernel: tuple[str, ...] = ("rectangular",)
+    distance: tuple[str, ...] = ("euclidean",)
+    p: str = "3"
+    folds: str = ""
+    repeats: str = "1"
+    metric: str = ""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A finished sweep, seen at one of its settings."""
+
+    verdict: str
+    notes: list[str]
+    chart: str
+    table: str
+    place: int
+    count: int
+    setting: str
+    matrix: Matrix | None
+    monitors: list[tuple[str, str]]
+
+
+class Cancelled(Exception):
+    """Raised inside a sweep to stop it."""
+
+
+class Experiment:
+    """One visitor's sweep. They may run one at a time.
+
+    Args:
+        report: Runs a function as a request of the visitor's, so that the page is redrawn.
+
+    Attributes:
+        progress: From 0 to 1 while a sweep runs. Otherwise None.
+    """
+
+    def __init__(self, bench: Bench, report: Callable[[Callable[[], object]], None]) -> None:
+        self.bench, self.report, self.plan = bench, report, Plan()
+        self.progress: float | None = None
+        self.found: Sweep | None = None
+        self.findings: Findings | None = None
+        self.thread: Thread | None = None
+        self._cancelled = Event()
+
+    def change(self, **changes: Any) -> None:
+        self.plan = replace(self.plan, **changes)
+
+    def start(self) -> None:
+        if self.progress is not None:
+            raise InputError("A sweep is running already. Cancel it, or wait for it.")
+        study = self._study()
+        work.check_sweep(study)
+        self.progress = 0.0
+        self._cancelled.clear()
+        self.thread = Thread(target=self._run, args=[study], daemon=True)
+        self.thread.start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def browse(self, place: int) -> None:
+        if self.found:
+            self.findings = _findings(self.found, min(max(place, 0), len(self.found.grid) - 1))
+
+    def browse_k(self, k: int) -> None:
+        """Show another k of the same kernel and distance."""
+        if self.found and self.findings:
+            wanted = replace(self.found.grid[self.findings.place], k=k)
+            if wanted in self.found.grid:
+                self.browse(self.found.grid.index(wanted))
+
+    def use(self) -> None:
+        """Give the world the setting that is on show."""
+        if self.found and self.findings:
+            shown = self.found.grid[self.findings.place]
+            self.bench.adjust(k=shown.k, kernel=shown.kernel, distance=shown.distance, p=shown.p)
+            notify(f"The world now runs with {self.findings.setting}. See the Interface tab.")
+
+    def file(self, name: str) -> str:
+        """One of `FILES`, as `knnlab sweep --out` writes it."""
+        from knnlab.experiments.report import sweep_report
+
+        assert self.found is not None
+        if name == "report.html":
+            with _plotting:
+                return sweep_report(self.found)
+        return csv_text(self.found.results if name == "results.csv" else self.found.confusion)
+
+    def _study(self) -> Study:
+        plan, bench = self.plan, self.bench
+        folds = whole("folds", plan.folds) if plan.folds.strip() else None
+        repeats = whole("repeats", plan.repeats)
+        work.check((folds or 10) * repeats, limits.MAX_PAGE_RESAMPLES, "resamples", "Ask for fewer")
+        if not (plan.kernel and plan.distance):
+            raise InputError("Choose at least one kernel and one distance.")
+        is_table = isinstance(bench.source, TableWorld)
+        return Study.of(
+            bench.model.dataset if is_table else _examples(bench),
+            k=plan.k.strip() or None,
+            kernel=plan.kernel,
+            distance=plan.distance,
+            p=plan.p if "minkowski" in plan.distance else None,
+            distance_ties=bench.settings.distance_ties,
+            vote_ties=bench.settings.vote_ties,
+            scale=bench.options["scale"] if is_table else "none",
+            folds=folds,
+            repeats=repeats,
+            seed=bench.options["split_seed"],
+            metric=plan.metric if plan.metric in bench.model.reporters else None,
+        )
+
+    def _run(self, study: Study) -> None:
+        told = monotonic()
+
+        def advance(share: float) -> None:
+            nonlocal told
+            if self._cancelled.is_set():
+                raise Cancelled
+            if monotonic() - told > PAUSE:
+                self.report(lambda: setattr(self, "progress", share))
+                told = monotonic()
+
+        outcome: Sweep | Exception
+        try:
+            outcome = sweep.run(study, advance)
+        except Exception as error:  # it is raised again where the visitor will hear of it
+            outcome = error
+        self.report(lambda: self._finish(outcome))
+
+    def _finish(self, outcome: Sweep | Exception) -> None:
+        self.progress = None
+        if isinstance(outcome, Cancelled):
+            notify("The sweep was cancelled.")
+        elif isinstance(outcome, Exception):
+            raise outcome
+        else:
+            self.found, self.findings = outcome, _findings(outcome, outcome.best_place)
+
+
+def _examples(bench: Bench) -> Dataset:
+    """A world that has no table: its examples, as they stand."""
+    census = bench.census
+    if len(census.examples) < 2:
+        raise InputError("A sweep needs 2 examples or more. Add some on the Interface tab.")
+    columns = Columns(task=bench.model.dataset.task)
+    dataset = load_dataset(census.example_points, census.labels, columns)
+    return replace(dataset, name=bench.source.title)
+
+
+def _findings(found: Sweep, place: int) -> Findings:
+    means, _, _ = summarised(found.scores[:, place])
+    inks = [class_ink(at, label) for at, label in enumerate(found.classes)]
+    return Findings(
+        verdict=summary.verdict(found),
+        notes=[summary.setting(found), *summary.remarks(found)],
+        chart=_chart(found, place).svg(),
+        table=render("figures.html", figures=summary.scores_by_k(found)),
+        place=place,
+        count=len(found.grid),
+        setting=describe(found.grid[place], found.grid),
+        matrix=Matrix.of(found.matrices[place], found.classes, inks) if inks else None,
+        monitors=list(zip(found.metrics, map(summary.number, means.tolist()), strict=True)),
+    )
+
+
+def _chart(found: Sweep, place: int) -> Chart:
+    metric, grid = found.study.metric, found.grid
+    mean, _, _ = summarised(found.scores_of(metric))
+    ks = sorted({one.k for one in grid})
+    chart = Chart(f"{metric} against k", k_axis(ks), Axis.over(metric, mean), (620, 300))
+    lines = groupby(range(len(grid)), lambda at: replace(grid[at], k=1))
+    for (settings, line), colour, dash in zip(lines, cycle(CLASS_COLOURS), cycle(DASHES)):
+        name = describe(settings, grid, with_k=False) or f"mean {metric}"
+        chart.line(ks, mean[np.array(list(line))], colour, name, dash)
+    chart.pick_k(ks, grid[place].k)
+    chart.dots([grid[place].k], mean[[place]], "#1f2933", 9)
+    return chart

@@ -1,0 +1,88 @@
+"""One agent in full. For a query: who voted, with what weight, and why the winner won."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from knnlab.agents import Query
+from knnlab.data.cells import cell_text
+from knnlab.knn.explain import Explanation
+from knnlab.page.state.bench import Bench
+from knnlab.page.state.files import table_rows
+from knnlab.page.state.inks import Inks
+from knnlab.page.state.markup import brief, render
+from knnlab.page.state.roll import Agent, known_label, name_of
+
+MOST_NEIGHBOURS = 100
+MOST_VALUES = 100
+REASONS = {
+    "mean": "{winner} is the weighted mean of the neighbours' labels.",
+    "most weight": "{winner} wins: it has the most weight.",
+    "nearest voter": "The vote is tied. {winner} wins: it has the nearest voter.",
+    "earlier row": "The vote is tied, and so are the nearest voters. {winner} has the earlier row.",
+    "first label": "The vote is tied. {winner} wins: it is the first label in sorted order.",
+    "threshold": "{winner} wins: {positive} has {share} of the weight, and the cut-off is {cut}.",
+}
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """`label` is the one that the visitor may change: an example's label, or a query's truth."""
+
+    name: str
+    is_query: bool
+    label: str
+    html: str
+
+
+def inspect(agent: Agent, bench: Bench) -> Inspection:
+    row = table_rows(bench, [agent]).iloc[0]
+    values = [(name, "gap" if pd.isna(value) else cell_text(value)) for name, value in row.items()]
+    vote = _vote(agent, bench) if isinstance(agent, Query) else {}
+    more = max(len(values) - MOST_VALUES, 0)
+    html = render("inspector.html", values=values[:MOST_VALUES], more_values=more, **vote)
+    label = known_label(agent)
+    text = "" if label is None else cell_text(label)
+    return Inspection(name_of(agent), isinstance(agent, Query), text, html)
+
+
+def _vote(query: Query, bench: Bench) -> dict[str, Any]:
+    if query.view is None:
+        return {"why": "It has no label until the first tick."}
+    found, census = query.view.explanation(query), query.view.census
+    inks, links = Inks(bench.model, census), query.links
+    total = found.tally.sum()
+    tally = [
+        (inks.of(label), weight, weight / total)
+        for label, weight in zip(census.classes, found.tally.tolist(), strict=True)
+        if weight
+    ]
+    return {
+        "why": why(query, found),
+        "tally": sorted(tally, key=lambda one: -one[1]),
+        "links": [
+            (name_of(link.example).removeprefix("example "), inks.of(link.example.label), link)
+            for link in links[:MOST_NEIGHBOURS]
+        ],
+        "more_links": max(len(links) - MOST_NEIGHBOURS, 0),
+    }
+
+
+def why(query: Query, found: Explanation) -> str:
+    assert query.view is not None
+    census, usual = query.view.census, query.view.winners[query]
+    words = {"winner": brief(usual)}
+    if found.reason == "threshold":
+        positive = census.classes[query.view.survey.voters.positive]
+        share, cut = query.probabilities[positive], query.view.settings.threshold
+        words |= {"positive": brief(positive), "share": brief(share), "cut": brief(cut)}
+    text = REASONS[found.reason].format(**words)
+    if query.ambiguous:
+        rivals = " or ".join(brief(census.classes[at]) for at in found.contenders)
+        text += f" It is ambiguous: {rivals} could win."
+    if query.label != usual:
+        text = f"Its own rule chose {brief(query.label)}. By the usual one: {text}"
+    if census.classes and query.truth is not None and query.label != query.truth:
+        text += f" That is wrong: it is {brief(query.truth)}."
+    return text

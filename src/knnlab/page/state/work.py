@@ -1,0 +1,61 @@
+"""A visitor shares the server with a class, so the size of their work is checked beforehand."""
+
+import pandas as pd
+
+from knnlab import limits
+from knnlab.data.dataset import Dataset
+from knnlab.experiments.study import Study
+from knnlab.knn.settings import POWERS, Settings
+from knnlab.messages import InputError
+from knnlab.model import KNNModel
+
+ODD_POWER = 20  # how much slower a search is when it must raise each difference to a power
+
+
+def check(amount: float, limit: int, what: str, advice: str) -> None:
+    if amount > limit:
+        raise InputError(
+            f"That is {amount:,.0f} {what}, and the page's limit is {limit:,}. "
+            f"{advice}, or use the command line."
+        )
+
+
+def search_cost(examples: int, columns: int, settings: Settings) -> int:
+    """The arithmetic that one query needs, at worst."""
+    is_odd = settings.p is not None and settings.p not in POWERS.values()
+    return examples * columns * (ODD_POWER if is_odd else 1)
+
+
+def prepared_columns(dataset: Dataset) -> int:
+    kinds = dataset.features.dtypes
+    return sum(len(one.categories) if isinstance(one, pd.CategoricalDtype) else 1 for one in kinds)
+
+
+def check_table(dataset: Dataset) -> None:
+    check(len(dataset), limits.MAX_PAGE_AGENTS, "rows", "Take a sample")
+    cells = len(dataset) * prepared_columns(dataset)
+    what = "numbers, with a column for each category's level"
+    check(cells, limits.MAX_PAGE_CELLS, what, "Choose fewer columns")
+
+
+def check_run(model: KNNModel, settings: Settings) -> None:
+    queries, most = model.count_queries, limits.MAX_PAGE_NEIGHBOURS
+    check(queries * settings.k, most, "neighbours in all", "Choose a smaller k")
+    check(queries * len(model.known_classes), most, "probabilities", "Choose fewer queries")
+    cost = queries * search_cost(model.count_examples, model.space.ndims, settings)
+    check(cost, limits.MAX_PAGE_SEARCH, "steps of search", "Choose fewer rows or columns")
+
+
+def check_sweep(study: Study) -> None:
+    dataset, grid = study.problem.dataset, study.grid
+    check(len(grid), limits.MAX_PAGE_SETTINGS, "settings", "Try fewer")
+    classes, most_k = max(dataset.class_count, 2), max(one.k for one in grid)
+    check(len(grid) * classes**2, limits.MAX_PAGE_CELLS, "cells of matrices", "Try fewer settings")
+    queries = max(len(split.test) for split in study.problem.splits)
+    check(queries * most_k, limits.MAX_PAGE_NEIGHBOURS, "neighbours in all", "Try a smaller k")
+    votes = study.predictions * len(grid) * classes
+    check(votes, limits.MAX_PAGE_SWEEP_VOTES, "votes", "Try fewer settings or repeats")
+    distances = {(one.distance, one.p): one for one in grid}.values()
+    columns = prepared_columns(dataset)
+    cost = study.predictions * sum(search_cost(len(dataset), columns, one) for one in distances)
+    check(cost, limits.MAX_PAGE_SWEEP_SEARCH, "steps of search", "Try fewer distances or repeats")
