@@ -17,12 +17,14 @@ expect.set_options(timeout=20_000)
 @contextmanager
 def serving(*arguments, command=("-m", "knnlab", "serve")):
     """A server on a free port of this machine. It has its `address`, and is stopped afterwards."""
-    line = [sys.executable, *command, *map(str, arguments), "--port", "0", "--no-open"]
+    words = [sys.executable, *command, *map(str, arguments), "--port", "0", "--no-open"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(line, text=True, **pipes) as server:
+    with subprocess.Popen(words, text=True, **pipes) as server:
         try:
-            said = server.stderr.readline()
-            assert "http://" in said, said + server.stderr.read()
+            said = ""
+            while "http://" not in said:
+                said += (line := server.stderr.readline())
+                assert line, said
             server.address = re.search(r"http://\S+", said)[0]
             yield server
         finally:
@@ -56,10 +58,10 @@ class Visitor:
 
     @contextmanager
     def redrawing(self):
-        """Wait, afterwards, until the server has answered with a scene."""
+        """Wait, afterwards, until the server has answered with a scene, and finished."""
         count = self.drawn["count"]
         yield
-        self.page.wait_for_function(f"{DRAWN}.count > {count}")
+        self.page.wait_for_function(f"{DRAWN}.count > {count} && !app.kernelBusy")
 
     def wait_for(self, **facts):
         """Wait until the canvas has drawn a scene with these `ticks`, `k` or `counts`."""

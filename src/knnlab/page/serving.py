@@ -18,9 +18,11 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from knnlab.messages import notify
 from knnlab.page import app
 from knnlab.page.listening import host_of, is_private
 from knnlab.page.state.sources import Offer
+from knnlab.page.state.visit import Visit
 
 LIBRARIES = "/_solara/cdn"
 KEPT_FOR = "10m"  # after a connection drops. A tab that is closed is forgotten at once
@@ -28,6 +30,8 @@ KEPT_FOR = "10m"  # after a connection drops. A tab that is closed is forgotten 
 
 def run(offer: Offer, listener: socket.socket, ready: Callable[[], object]) -> None:
     """Serve until Ctrl-C. `ready` is called once visitors are welcome."""
+    for notice in Visit(offer).notices:  # a table that can't be shown is refused now
+        notify(notice)
     app.offer = offer
     _set_up_solara()
 

@@ -9,7 +9,7 @@ from knnlab.knn.prototypes import METHODS
 from knnlab.knn.settings import DISTANCE_TIES, DISTANCES, KERNELS, VOTE_TIES
 from knnlab.messages import InputError
 from knnlab.options import Options
-from knnlab.page.parts.fields import Button, Entry, check, choice, div, fold, slider, tag
+from knnlab.page.parts.fields import Button, Entry, check, choice, div, download, fold, slider, tag
 from knnlab.page.state import files
 from knnlab.page.state.hand import number, whole
 from knnlab.page.state.screen import Controls, Screen
@@ -143,7 +143,7 @@ def Prototypes(visit: Visit, playing: bool) -> Any:
 def Downloads(visit: Visit) -> Any:
     def table(name: str, make: Any) -> Any:
         file = f"{name}.csv"
-        return Button(file, lambda: visit.do(visit.give, file, lambda: make(visit.bench)))
+        return download(file, lambda: visit.do(visit.give, file, lambda: make(visit.bench)))
 
     return div(
         "knn-stack knn-last",

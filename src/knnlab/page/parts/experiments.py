@@ -5,7 +5,7 @@ from typing import Any
 import solara
 
 from knnlab.knn.settings import DISTANCES, KERNELS
-from knnlab.page.parts.fields import Button, Entry, Plot, choice, div, html, slider, tag
+from knnlab.page.parts.fields import Button, Entry, Plot, choice, div, download, html, slider, tag
 from knnlab.page.parts.monitors import MatrixView, readouts
 from knnlab.page.state.chart import clicked_k
 from knnlab.page.state.experiment import FILES, Findings
@@ -67,8 +67,8 @@ def Results(visit: Visit, found: Findings) -> Any:
         if k := clicked_k(element_id):
             visit.do(experiment.browse_k, k)
 
-    def download(name: str) -> Any:
-        return Button(name, lambda: visit.do(visit.give, name, lambda: experiment.file(name)))
+    def offered(name: str) -> Any:
+        return download(name, lambda: visit.do(visit.give, name, lambda: experiment.file(name)))
 
     def browse(place: int) -> None:
         visit.do(experiment.browse, place)
@@ -78,7 +78,7 @@ def Results(visit: Visit, found: Findings) -> Any:
         div(
             "knn-card knn-verdict",
             div("", tag("h2", "", found.verdict), tag("p", "knn-note", " ".join(found.notes))),
-            div("knn-row", *map(download, FILES)),
+            div("knn-row", *map(offered, FILES)),
         ),
         div("knn-card", Plot(found.chart, clicked)),
         div(

@@ -52,6 +52,10 @@ def Button(
     return button
 
 
+def download(name: str, on_click: Callable[[], object]) -> Any:
+    return Button(name, on_click, "knn-button knn-download", title=f"Download {name}")
+
+
 @solara.component
 def Plot(markup: str, on_click: Handler) -> Any:
     """A chart that reports the id of the element that was clicked."""

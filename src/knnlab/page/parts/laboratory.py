@@ -11,7 +11,8 @@ from knnlab.model import KNNModel
 from knnlab.page.parts.canvas import STATIC
 from knnlab.page.parts.controls import controls
 from knnlab.page.parts.experiments import Experiments
-from knnlab.page.parts.fields import Button, dialog, div, html, tag
+from knnlab.page.parts.fields import Button, dialog, div, download, html, tag
+from knnlab.page.parts.lessons import Lessons
 from knnlab.page.parts.monitors import monitors
 from knnlab.page.parts.reading import Code, Info
 from knnlab.page.parts.upload import TableDialog
@@ -21,7 +22,7 @@ from knnlab.page.state.screen import Screen
 from knnlab.page.state.sources import Offer, own_model
 from knnlab.page.state.visit import FAULT, Visit
 
-TABS = ("Interface", "Experiments", "Info", "Code")
+TABS = ("Interface", "Experiments", "Lessons", "Info", "Code")
 CSS = "".join((STATIC / name).read_text("utf-8") for name in ("layout.css", "widgets.css"))
 
 
@@ -36,9 +37,11 @@ def Laboratory(model: KNNModel | None = None) -> Any:
 def Room(offer: Offer) -> Any:
     """Gives one visitor a model of their own, and stands between them and any traceback."""
     fault, _ = solara.use_exception()
-    if fault:
+    words = str(fault)
+    if fault and not isinstance(fault, InputError):
         logging.getLogger("knnlab").error("The page failed.", exc_info=fault)
-    inside = div("knn-message knn-error", f"{FAULT} Reload the page.") if fault else Tabs(offer)
+        words = f"{FAULT} Reload the page."
+    inside = div("knn-message knn-error", words, role="alert") if fault else Tabs(offer)
     return div("knn knn-room", solara.Style(CSS), inside)
 
 
@@ -59,6 +62,7 @@ def Tabs(offer: Offer) -> Any:
 
     others = {
         "Experiments": lambda: Experiments(visit, screen.sweeping),
+        "Lessons": lambda: Lessons(visit, screen.lesson, lambda: set_tab(TABS[0])),
         "Info": Info,
         "Code": Code,
     }
@@ -107,7 +111,7 @@ def _dialog(visit: Visit, screen: Screen) -> Any:
         return dialog(
             "Your table", close, message, TableDialog(visit, screen.form, screen.refusals)
         )
-    save = Button("knn_run.py", lambda: visit.do(visit.give, "knn_run.py", lambda: screen.script))
+    save = download("knn_run.py", lambda: visit.do(visit.give, "knn_run.py", lambda: screen.script))
     return dialog(
         "This result, in Python",
         close,

@@ -19,6 +19,10 @@ BY_TARGET = "judged by the target"
 class FileWidget(FileInput):
     """Asks the browser for a file only once its size is known to be within the limit."""
 
+    # Without its icon, which is a button, the label around it names the input itself.
+    template = traitlets.Unicode(
+        FileInput.template.default_value.replace("<v-file-input", '<v-file-input prepend-icon=""')
+    ).tag(sync=True)
     chosen: Callable[[str, int], bool]
     arrived: Callable[[str, bytes], object]
 
@@ -76,6 +80,7 @@ def TableDialog(visit: Visit, form: TableForm, refusals: int) -> Any:
         _columns(visit, form, refusals) if form.names else None,
         div(
             "knn-row knn-actions",
+            div("knn-note knn-spacer", "Loading discards your edits." if form.loses_edits else ""),
             Button("Cancel", lambda: visit.do(visit.close_dialogs)),
             Button(
                 "Load",

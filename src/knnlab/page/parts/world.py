@@ -20,7 +20,7 @@ def world(visit: Visit, screen: Screen) -> Any:
         div("knn-stage", Canvas(visit)),
         div(
             "knn-under",
-            Axes(visit, tools.columns, tools.axes) if len(tools.columns) > 2 else None,
+            Axes(visit, tools.columns, tools.axes),
             div("knn-note knn-caption", screen.caption),
         ),
     )
@@ -52,14 +52,15 @@ def Axes(visit: Visit, columns: list[str], axes: tuple[str, str] | None) -> Any:
     camera = visit.camera
 
     def axis(at: int, label: str) -> Any:
-        name, off = axes[at] if axes else None, axes is None
-        return choice(
-            label, name, columns, lambda new: visit.do(camera.set_axis, at, new), disabled=off
-        )
+        def chosen(name: str) -> None:
+            visit.do(camera.set_axis, at, name)
 
+        if axes is None or len(columns) == 1:
+            name = axes[at] if axes else f"component {at + 1}"
+            return choice(label, name, [name], chosen, disabled=True)
+        return choice(label, axes[at], columns, chosen)
+
+    pca = check("PCA view", axes is None, lambda wanted: visit.do(camera.use_components, wanted))
     return div(
-        "knn-row knn-axes",
-        axis(0, "across"),
-        axis(1, "up"),
-        check("PCA view", axes is None, lambda wanted: visit.do(camera.use_components, wanted)),
+        "knn-row knn-axes", axis(0, "across"), axis(1, "up"), pca if len(columns) > 2 else None
     )

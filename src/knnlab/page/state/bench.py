@@ -11,14 +11,11 @@ from knnlab.knn.distances import ZeroRowError
 from knnlab.knn.settings import Settings, check_k
 from knnlab.messages import InputError, notify
 from knnlab.model import KNNModel
-from knnlab.model.start import DEFAULT_HOLDOUT
 from knnlab.options import Options
 from knnlab.page.state import work
 from knnlab.page.state.edits import Edit, Remove
 from knnlab.page.state.roll import Roll, name_of
-from knnlab.page.state.sources import ReadyWorld, Source
-
-FIRST_OPTIONS: Options = {"scale": "standard", "holdout": DEFAULT_HOLDOUT, "split_seed": 0}
+from knnlab.page.state.sources import FIRST_OPTIONS, ReadyWorld, Source
 
 
 class Bench:
@@ -38,6 +35,7 @@ class Bench:
 
     def __init__(self, source: Source) -> None:
         self.options = FIRST_OPTIONS
+        self._shared: tuple[Roll, list[Edit]] | None = None
         self.open(source, None if isinstance(source, ReadyWorld) else Settings())
 
     @property
@@ -62,12 +60,12 @@ class Bench:
         """Build a model, redo some edits on it, and run it. With no settings, it keeps its own."""
         options = options or self.options
         model = source.build(options)
-        roll, settings = Roll(model), settings or model.settings
-        redone = [copy(edit) for edit in edits or [] if not _is_selection(edit)]
-        if len(redone) < len(edits or []):
-            notify("The dropped examples are back: the prototypes were chosen for another model.")
-        for edit in redone:
-            edit.apply(roll)
+        settings = settings or model.settings
+        if isinstance(source, ReadyWorld) and source.is_shared:  # it still holds its edits
+            roll, redone = self._shared = self._shared or (Roll(model), [])
+        else:
+            roll = Roll(model)
+            redone = _redone(edits or [], roll)
         if 0 < model.count_examples < settings.k:
             settings = replace(settings, k=model.count_examples)
             notify(f"There are only {counted(settings.k, 'example')}, so k is {settings.k}.")
@@ -144,8 +142,14 @@ class Bench:
         _run(self.model, self.settings, self.tick)
 
 
-def _is_selection(edit: Edit) -> bool:
-    return isinstance(edit, Remove) and bool(edit.method)
+def _redone(edits: list[Edit], roll: Roll) -> list[Edit]:
+    """Copies of the edits, made again on a new model."""
+    redone = [copy(edit) for edit in edits if not (isinstance(edit, Remove) and edit.method)]
+    if len(redone) < len(edits):
+        notify("The dropped examples are back: the prototypes were chosen for another model.")
+    for edit in redone:
+        edit.apply(roll)
+    return redone
 
 
 def _run(model: KNNModel, settings: Settings, tick: int) -> None:

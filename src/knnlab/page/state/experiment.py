@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import cycle, groupby
-from threading import Event, Lock, Thread
+from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
@@ -24,15 +24,13 @@ from knnlab.page.state.bench import Bench
 from knnlab.page.state.chart import Axis, Chart, k_axis
 from knnlab.page.state.hand import whole
 from knnlab.page.state.inks import CLASS_COLOURS, class_ink
-from knnlab.page.state.markup import render
+from knnlab.page.state.markup import PLOTTING, render
 from knnlab.page.state.scoreboard import Matrix
 from knnlab.page.state.sources import TableWorld
 
 FILES = ("results.csv", "confusion.csv", "report.html")
 DASHES = ("", "6 4", "1 4")
 PAUSE = 0.15  # seconds between reports of progress
-
-_plotting = Lock()  # Matplotlib's settings are shared by every thread
 
 
 @dataclass(frozen=True)
@@ -125,7 +123,7 @@ class Experiment:
 
         assert self.found is not None
         if name == "report.html":
-            with _plotting:
+            with PLOTTING:
                 return sweep_report(self.found)
         return csv_text(self.found.results if name == "results.csv" else self.found.confusion)
 

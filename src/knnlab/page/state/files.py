@@ -19,11 +19,11 @@ def table_rows(bench: Bench, agents: list[Any]) -> pd.DataFrame:
     """The agents' features. A cell that no edit has touched is the table's own, gap or not."""
     model, dataset = bench.model, bench.model.dataset
     points = np.reshape([agent.position for agent in agents], (-1, model.space.ndims))
-    now = bench.roll.units.frame(points)
-    if set(now.columns) != set(dataset.features.columns) or bench.roll.keyed_by != "row":
+    now, rows = bench.roll.units.frame(points), pd.Index(dataset.rows)
+    if set(now.columns) != set(dataset.features.columns) or not rows.is_unique:
         return now
     now = now[dataset.features.columns]
-    at = pd.Index(dataset.rows).get_indexer([agent.row or 0 for agent in agents])
+    at = rows.get_indexer([agent.row or 0 for agent in agents])
     given = dataset.features.iloc[at].reset_index(drop=True)
     at_first = bench.roll.units.frame(model.preparation.transform(given))
     for name in now.columns:

@@ -54,7 +54,7 @@ class Ground:
             share = votes.probabilities[np.arange(len(places)), votes.predicted]
             depth = 0.1 + 0.2 * share[:, None] ** 2
         else:
-            places, depth = inks.places(votes.predicted), np.array(0.45)
+            places, depth = inks.places(votes.predicted), np.array(0.35)
         pixels = np.empty((len(places), 4), dtype=np.uint8)
         pixels[:, :3] = 255 - (255 - inks.rgb()[places]) * depth
         pixels[:, 3] = np.where(votes.ambiguous, SEE_THROUGH, 255)

@@ -1,5 +1,6 @@
 """HTML from the templates in `static`. They escape every value, so a user's text stays text."""
 
+from threading import Lock
 from typing import Any
 
 import jinja2
@@ -14,6 +15,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+PLOTTING = Lock()  # Matplotlib's settings are shared by every thread
 
 
 def render(template: str, **values: Any) -> str:

@@ -22,9 +22,11 @@ def label_attribute(agent: Agent) -> str:
 
 
 def name_of(agent: Agent) -> str:
-    """The breed, then the row in the table. An agent with no row goes by Mesa's number."""
+    """The breed, then the row in the table. Agents with no row count from #1."""
     breed = "example" if isinstance(agent, Example) else "query"
-    return f"{breed} #{agent.unique_id}" if agent.row is None else f"{breed} {agent.row}"
+    if agent.row is None:
+        return f"{breed} #{agent.unique_id - len(agent.model.dataset)}"
+    return f"{breed} {agent.row}"
 
 
 @dataclass(frozen=True, eq=False)

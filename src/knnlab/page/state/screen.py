@@ -5,7 +5,7 @@ a part whose values are the same as before isn't drawn again.
 """
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from knnlab.agents import Query
 from knnlab.data.cells import cell_text, counted
@@ -14,6 +14,7 @@ from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
 from knnlab.options import Options
 from knnlab.page.state import curves
+from knnlab.page.state.course import LessonPage
 from knnlab.page.state.experiment import Findings, Plan
 from knnlab.page.state.inks import Inks
 from knnlab.page.state.inspector import Inspection, inspect
@@ -83,6 +84,7 @@ class TableForm:
     names: list[str]
     columns: Options
     is_upload: bool
+    loses_edits: bool
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Screen:
     scored: str
     panel: Panel
     sweeping: Sweeping
+    lesson: LessonPage
     form: TableForm | None
     script: str
 
@@ -111,7 +114,7 @@ class Screens:
         self.elbow: curves.Elbow | None = None
 
     def of(self, visit: "Visit") -> Screen:
-        bench, hand, plane = visit.bench, visit.hand, visit.camera.plane
+        bench, hand = visit.bench, visit.hand
         model, inks = bench.model, Inks(bench.model, bench.census)
         is_table = isinstance(bench.source, TableWorld)
         return Screen(
@@ -135,7 +138,7 @@ class Screens:
                 [cell_text(label) for label in bench.census.classes],
                 len(bench.edits),
                 bench.roll.units.names,
-                plane.names if plane.columns else None,
+                _axes(visit),
             ),
             caption=_caption(visit),
             matrix=matrix_of(model, inks, hand.lit),
@@ -144,6 +147,7 @@ class Screens:
             scored=_scored(visit),
             panel=self._panel(visit),
             sweeping=_sweeping(visit, is_table),
+            lesson=visit.course.page,
             form=_form(visit),
             script=visit.script,
         )
@@ -169,6 +173,13 @@ class Screens:
         return Panel(names, name, self.elbow.chart(model.k).svg(), "Click the plot to set k.")
 
 
+def _axes(visit: "Visit") -> tuple[str, str] | None:
+    plane = visit.camera.plane
+    if plane.is_line:
+        return plane.names[0], visit.bench.model.dataset.target
+    return plane.names if plane.columns else None
+
+
 def _caption(visit: "Visit") -> str:
     """What the picture means."""
     model, plane = visit.bench.model, visit.camera.plane
@@ -188,7 +199,7 @@ def _caption(visit: "Visit") -> str:
         )
     is_curve = plane.is_line and not model.known_classes
     shown = "The curve is" if is_curve else "Each patch shows"
-    text = hidden or f"{shown} what a query would get there from its {model.ticks} nearest."
+    text = hidden or f"{shown} what a query there would get at this tick."
     if model.query_type.vote is not Query.vote:
         text += " Regions and the elbow use the usual vote, not your queries' own."
     return text
@@ -198,7 +209,8 @@ def _scored(visit: "Visit") -> str:
     """Whom the metrics are about."""
     model = visit.bench.model
     count = len(model.outcome.observed) if model.outcome else 0
-    text = f"{count:,} of {model.count_queries:,} queries scored"
+    of_all = "" if count == model.count_queries else f" of {model.count_queries:,}"
+    text = f"{count:,}{of_all} scored"
     if len(model.classes) == 2 and model.dataset.positive is not None:
         text += f"; positive: {brief(model.classes[model.dataset.positive])}"
     return text
@@ -220,7 +232,11 @@ def _sweeping(visit: "Visit", is_table: bool) -> Sweeping:
 def _form(visit: "Visit") -> TableForm | None:
     if (draft := visit.draft) is None:
         return None
-    found: tuple[Any, ...] = ("", 0, [])
-    if (table := draft.table) is not None:
-        found = table.name, len(table), table.columns
-    return TableForm(found[0], found[1], found[2], draft.columns, draft.is_upload)
+    if (table := draft.table) is None:
+        return TableForm("", 0, [], {}, is_upload=False, loses_edits=False)
+    bench = visit.bench
+    replaces = not draft.is_upload or bench.source.title in (visit.uploaded, table.name)
+    loses_edits = replaces and bool(bench.edits)
+    return TableForm(
+        table.name, len(table), table.columns, draft.columns, draft.is_upload, loses_edits
+    )

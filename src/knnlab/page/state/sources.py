@@ -11,10 +11,14 @@ from knnlab.data.dataset import Dataset
 from knnlab.data.loading import Columns, load_dataset
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table
+from knnlab.knn.settings import Settings
 from knnlab.messages import notices_to, notify
 from knnlab.model import KNNModel
+from knnlab.model.start import DEFAULT_HOLDOUT
 from knnlab.options import Options, deal
 from knnlab.page.state import work
+
+FIRST_OPTIONS: Options = {"scale": "standard", "holdout": DEFAULT_HOLDOUT, "split_seed": 0}
 
 
 def keywords(options: Mapping[str, Any]) -> list[str]:
@@ -27,11 +31,13 @@ class ReadyWorld:
 
     Attributes:
         code: Python that leaves the same world in `model`.
+        is_shared: Whether `make` always gives the same model, which the user holds too.
     """
 
     title: str
     make: Callable[[], KNNModel]
     code: str
+    is_shared: bool = False
 
     def build(self, options: Options) -> KNNModel:
         return self.make()
@@ -44,12 +50,16 @@ class TableWorld:
     Attributes:
         data: A bundled name, or a table that has been read.
         columns: The options that chose its target and features.
+        settings: Those that a lesson opens it with. `options` likewise.
     """
 
+    title: str
     data: str | Table
     columns: Options
     dataset: Dataset
     notices: list[str]
+    settings: Settings | None = None
+    options: Options | None = None
 
     @classmethod
     def of(cls, data: str | Table, options: Options | None = None) -> Self:
@@ -60,14 +70,7 @@ class TableWorld:
                 data = as_table(data, no_header=columns.get("no_header", False))
             dataset = load_dataset(data, None, Columns(**columns))
         work.check_table(dataset)
-        return cls(data, columns, dataset, notices)
-
-    @property
-    def title(self) -> str:
-        """What the table is called in Python: a file with a bundled name is reached as ./name."""
-        if isinstance(self.data, str):
-            return self.data
-        return f"./{self.data.name}" if self.data.name in BUNDLED else self.data.name
+        return cls(_name_of(data), data, columns, dataset, notices)
 
     def build(self, options: Options) -> KNNModel:
         for notice in self.notices:
@@ -76,8 +79,15 @@ class TableWorld:
 
     def call(self, options: Options) -> str:
         """Python that builds the same model."""
-        arguments = [repr(self.title), *keywords(self.columns | options)]
+        arguments = [repr(_name_of(self.data)), *keywords(self.columns | options)]
         return "model = knnlab.KNNModel(\n" + "".join(f"    {one},\n" for one in arguments) + ")"
+
+
+def _name_of(data: str | Table) -> str:
+    """What a table is called in Python: a file with a bundled name is reached as ./name."""
+    if isinstance(data, str):
+        return data
+    return f"./{data.name}" if data.name in BUNDLED else data.name
 
 
 Source = ReadyWorld | TableWorld
@@ -85,8 +95,9 @@ Source = ReadyWorld | TableWorld
 
 def _empty() -> KNNModel:
     corners = pd.DataFrame({"x": [0, 10], "y": [0, 10]})
-    model = KNNModel.from_arrays(corners, ["a", "b"], corners[:0], k=1)
-    model.examples.do("remove")
+    model = KNNModel.from_arrays(corners, ["a", "b"], corners, k=1)
+    model.remove_all_agents()
+    model.k = 3
     return model
 
 
@@ -95,16 +106,17 @@ EMPTY = ReadyWorld(
     _empty,
     """import pandas as pd
 
-# Two examples name the columns and the classes, and then leave.
+# These agents name the columns and the classes, and then leave.
 corners = pd.DataFrame({"x": [0, 10], "y": [0, 10]})
-model = knnlab.KNNModel.from_arrays(corners, ["a", "b"], corners[:0], k=1)
-model.examples.do("remove")""",
+model = knnlab.KNNModel.from_arrays(corners, ["a", "b"], corners, k=1)
+model.remove_all_agents()""",
 )
 
 
 def own_model(model: KNNModel) -> ReadyWorld:
     """A model that the user built. The page works on the model itself, not on a copy."""
-    return ReadyWorld("your model", lambda: model, "# `model` is yours, as you first built it.")
+    code = "# `model` is yours, as you first built it."
+    return ReadyWorld("your model", lambda: model, code, is_shared=True)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,12 @@ from importlib.resources import files
 from inspect import getsource
 
 from markdown_it import MarkdownIt
+from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
+from pygments.lexer import RegexLexer
+from pygments.lexers import PythonLexer
+from pygments.token import Comment, Keyword, Number, String, Text
 
 SOURCES = {
     f"{name.replace('.', '/')}.py": f"knnlab.{name}"
@@ -25,9 +28,24 @@ SOURCES = {
 }
 
 
+class NetLogoLexer(RegexLexer):
+    tokens = {
+        "root": [
+            (r";.*", Comment),
+            (r'"[^"]*"', String),
+            (r"(to|to-report|end|report|let|set|if|ifelse|foreach|repeat|while)(?=\s)", Keyword),
+            (r"-?[\d.]+(?=[\s\])]|$)", Number),
+            (r'[^\s;"\[\]()]+|[\s\S]', Text),
+        ]
+    }
+
+
 def coloured(code: str, language: str = "python") -> str:
-    formatter = HtmlFormatter(noclasses=True, nobackground=True, style="friendly")
-    return str(highlight(code, get_lexer_by_name(language), formatter))
+    formatter = HtmlFormatter(
+        cssclass="knn-source", noclasses=True, nobackground=True, style="friendly"
+    )
+    lexer = NetLogoLexer() if language == "netlogo" else PythonLexer()
+    return Markup(highlight(code, lexer, formatter))
 
 
 def prose(markdown: str) -> str:

@@ -12,6 +12,7 @@ from knnlab.messages import InputError, check_choice, notices_to, notify
 from knnlab.page.state import files
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.camera import Camera
+from knnlab.page.state.course import Course
 from knnlab.page.state.edits import Edit
 from knnlab.page.state.experiment import Experiment
 from knnlab.page.state.hand import Hand
@@ -19,7 +20,7 @@ from knnlab.page.state.player import Player
 from knnlab.page.state.replay import Replay
 from knnlab.page.state.scene import Painter, Scene
 from knnlab.page.state.screen import Screen, Screens
-from knnlab.page.state.sources import EMPTY, Offer, ReadyWorld, Source, TableWorld
+from knnlab.page.state.sources import EMPTY, Offer, Source, TableWorld
 from knnlab.page.state.uploads import Draft
 
 FAULT = "That didn't work, through a fault in knnlab. The server's terminal has the details."
@@ -34,6 +35,7 @@ class Visit:
 
     Attributes:
         worlds: What the dataset menu offers beside the bundled names.
+        uploaded: The title of the upload among them.
         refusals: How many requests have failed. A control that sees it rise takes its value again.
     """
 
@@ -50,7 +52,8 @@ class Visit:
         self.experiment = Experiment(self.bench, self.carry_on)
         self.worlds: dict[str, Source] = {offer.first.title: offer.first, EMPTY.title: EMPTY}
         self.player = Player(self.carry_on)
-        self.panel, self.script = "elbow", ""
+        self.course = Course(offer.solutions)
+        self.panel, self.script, self.uploaded = "elbow", "", ""
         self.replay: Replay | None = None
         self.draft: Draft | None = None
         self.on_scene: Callable[[Scene], object] = _unheard
@@ -99,22 +102,25 @@ class Visit:
             self.open(source or TableWorld.of(title), edits)
 
     def open(self, source: Source, edits: list[Edit] | None = None) -> None:
-        """A table takes the settings that are in use. Any other world brings its own."""
-        bench = self.bench
-        left, settings = (bench.source, bench.edits), None
+        """From table to table the settings stay. Any other world brings its own."""
+        bench, settings, options = self.bench, None, None
+        left = bench.source, bench.edits
         if isinstance(source, TableWorld):
-            was_table = isinstance(bench.source, TableWorld)
-            settings = replace(bench.settings, threshold=None) if was_table else Settings()
-        elif source is EMPTY:
-            settings = Settings(k=3)
-        is_own = isinstance(source, ReadyWorld) and source is self.offer.first
-        bench.open(source, settings, None if is_own else edits)  # its edits are still in it
-        self._left[left[0].title] = left
-        self._left = {title: one for title, one in self._left.items() if title in self.menu}
+            kept = isinstance(bench.source, TableWorld) and not bench.source.settings
+            usual = replace(bench.settings, threshold=None) if kept else Settings()
+            settings, options = source.settings or usual, source.options
+        bench.open(source, settings, edits, options)
+        if left[0].title != source.title:
+            self._left[left[0].title] = left
         self.player.pause()
         self.camera.follow()
         self.hand.let_go()
         self.replay, self.panel = None, "elbow"
+
+    def load_lesson(self) -> None:
+        world = self.course.world()
+        self.open(world)
+        self.worlds[world.title] = world
 
     def start_draft(self) -> None:
         self.draft = Draft(self.bench.source)
@@ -127,8 +133,8 @@ class Visit:
         if self.draft is not None:
             world = self.draft.world()
             self.open(world)
-            if self.draft.is_upload:  # it takes the last upload's place
-                self.worlds = {one.title: one for one in (self.offer.first, EMPTY, world)}
+            if self.draft.is_upload:
+                self._forget_upload(world)
             self.draft = None
 
     def close_dialogs(self) -> None:
@@ -207,6 +213,14 @@ class Visit:
             self.player.play(
                 "prototypes", lambda: replay.step(replay.stride), lambda: replay.is_over
             )
+
+    def _forget_upload(self, newer: Source) -> None:
+        """A visitor holds one upload at a time."""
+        if self.uploaded:
+            self.worlds.pop(self.uploaded, None)
+            self._left.pop(self.uploaded, None)
+        self.worlds = {self.offer.first.title: self.offer.first, EMPTY.title: EMPTY} | self.worlds
+        self.worlds[newer.title], self.uploaded = newer, newer.title
 
     def _hear(self, notice: str) -> None:
         if notice not in self.notices:

@@ -32,6 +32,8 @@ function save(name, blob) {
 function render({ model, el }) {
   const canvas = Object.assign(document.createElement("canvas"), { tabIndex: 0 });
   const buttons = Object.assign(document.createElement("div"), { className: "knn-zoom" });
+  // This asks for drawing by the processor, which is quick even where there is no graphics card.
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
   canvas.setAttribute("role", "application");
   el.classList.add("knn-canvas");
   el.append(canvas, buttons);
@@ -43,12 +45,12 @@ function render({ model, el }) {
   function redraw() {
     waiting ||= requestAnimationFrame(() => {
       waiting = 0;
-      if (!scene || !canvas.clientWidth) return;
-      const pen = canvas.getContext("2d"), now = frame();
+      if (!scene) return;
+      const now = frame();
       canvas.width = now.outerWidth * devicePixelRatio;
       canvas.height = now.outerHeight * devicePixelRatio;
       pen.scale(devicePixelRatio, devicePixelRatio);
-      draw(pen, now, scene);
+      if (now.width > 0 && now.height > 0) draw(pen, now, scene); // else another tab is on show
       // What has been drawn, for whoever drives the page from outside.
       const { count, ticks, k, counts } = scene.about, box = [now.left, now.top, now.width, now.height];
       canvas.dataset.drawn = JSON.stringify({ count, ticks, k, counts, view, box });

@@ -99,7 +99,7 @@ function marker(pen, ink, x, y, radius, hollow, onScale) {
   pen.transform(radius, 0, 0, radius, x, y);
   pen.fillStyle = hollow && !onScale ? "white" : ink.colour;
   pen.strokeStyle = hollow ? (onScale ? TEXT : ink.colour) : "white";
-  pen.lineWidth = (hollow ? Math.min(1.8, radius / 2.4) : 0.8) / radius;
+  pen.lineWidth = (hollow ? Math.min(1.8, radius / (onScale ? 4.5 : 2.4)) : 0.8) / radius;
   const path = hollow && onScale ? DIAMOND : ink.path;
   pen.fill(path);
   pen.stroke(path);
@@ -143,7 +143,7 @@ function drawBreed(pen, frame, scene, from, to, hollow, opacity = 1) {
   const { places, looks, inks, about } = scene, seen = inSight(frame, places, from, to);
   pen.globalAlpha = opacity;
   if (seen.length > (hollow ? CROWD : 2 * CROWD)) return drawSpecks(pen, frame, scene, from, to);
-  const radius = Math.max(2.2, Math.min(6, 14 / (seen.length + 1) ** 0.22));
+  const radius = Math.max(2.2, Math.min(6, 14 / (seen.length + 1) ** 0.21));
   seen.sort((a, b) => (looks[2 * a + 1] & (LIT | WRONG)) - (looks[2 * b + 1] & (LIT | WRONG)));
   for (const at of seen) {
     const x = frame.x(places[3 * at]), y = frame.y(places[3 * at + 1]), marks = looks[2 * at + 1];
