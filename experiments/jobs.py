@@ -3,8 +3,11 @@
 Each resample is a task of its own, and the results come back in order. So they are identical.
 """
 
+import signal
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -66,7 +69,19 @@ def _in_processes(
     # The search and BLAS have threads of their own, so the processes divide the cores among them.
     with joblib.parallel_config("loky", inner_max_num_threads=cores() // count):
         parallel = joblib.Parallel(count, return_as="generator", max_nbytes=None)
-    yield from parallel(map(joblib.delayed(work), tasks))
+    with _deaf_to_ctrl_c():
+        results = parallel(map(joblib.delayed(work), tasks))
+    yield from results
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes that start meanwhile stay deaf. So they print no traceback, and we stop them."""
+    with ExitStack() as afterwards:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            afterwards.callback(signal.signal, signal.SIGINT, before or signal.SIG_DFL)
+        yield
 
 
 def _on_cluster(

@@ -21,7 +21,7 @@ from knnlab.palette import COLOURS
 
 MARKERS = "os^Dv"
 LINE = ["kernel", "distance", "p"]  # settings that share these share a line
-NUMBERS = "{x:,.10g}"
+NUMBERS, STEPS = "{x:,.10g}", [1, 2, 5, 10]  # how an axis writes its ticks, and spaces them
 
 
 def plain(value: object, most: int = 24) -> str:
@@ -74,8 +74,10 @@ def draw_against_k(
             chosen = mean[ks == best.k]
     label = f"chosen: {describe(best, lines)}"
     axes.plot(best.k, chosen, "ko", fillstyle="none", ms=8 if small else 12, label=label)
-    axes.xaxis.set_major_locator(MaxNLocator(4 if small else 10, integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_locator(MaxNLocator(4 if small else 7, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(6 if small else 12, integer=True, min_n_ticks=1, steps=STEPS)
+    )
+    axes.yaxis.set_major_locator(MaxNLocator(5 if small else 9, steps=STEPS))
     axes.yaxis.set_major_formatter(NUMBERS)
     axes.grid(axis="y", alpha=0.25)
     if small:

@@ -8,19 +8,14 @@ import numpy as np
 import pandas as pd
 
 from knnlab import limits
-from knnlab.arrays import Ints
 from knnlab.data.cells import cell_text
-from knnlab.data.loading import Columns, load_queries
-from knnlab.data.preparation import Preparer
-from knnlab.data.problem import Prepared, load
+from knnlab.data.loading import load_queries
 from knnlab.experiments.grid import values_of_k
-from knnlab.experiments.predict import Predictor
+from knnlab.experiments.predict import Predictor, fit
 from knnlab.experiments.summary import Figures
 from knnlab.knn.explain import Explanation
 from knnlab.knn.explain import explain as explain_vote
-from knnlab.knn.settings import Settings, fitting
 from knnlab.messages import InputError, notify
-from knnlab.options import deal
 
 MOST_LISTED = 30  # with more examples than this, only the neighbours are listed
 MOST_TIED = 8
@@ -38,17 +33,14 @@ def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> lis
       q1         b  ? (a or b)
     """
     ks = values_of_k(options.pop("k")) if options.get("k") is not None else []
-    chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
-    dataset, preparer = load(train, labels, columns, preparing)
-    settings = fitting(chosen | ({"k": ks[-1]} if ks else {}), len(dataset))
-    prepared = Prepared.of(dataset, preparer)
-    if prepared.preparation.origin.any():
+    predictor = fit(train, labels, **options | ({"k": ks[-1]} if ks else {}))
+    if predictor.preparation.origin.any():
         notify("These distances are after scaling. For the values as given, use --scale none.")
-    return worked(Predictor.of(prepared, settings), queries, ks or [settings.k], dataset.rows)
+    return _worked(predictor, queries, ks or [predictor.settings.k])
 
 
-def worked(predictor: Predictor, queries: Any, ks: list[int], rows: Ints) -> list[Figures]:
-    """`rows` gives each example's number."""
+def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
+    rows = predictor.prepared.dataset.rows[predictor.prepared.split.train]
     _, features = load_queries(queries, predictor.schema)
     if len(features) > limits.MAX_EXPLAINED_QUERIES:
         raise InputError(

@@ -51,6 +51,7 @@ def bars(
     axes.set_yticks(range(count), [plain(name, most=30) for name in names[:count]], size=9)
     axes.set(xlabel=label, ylim=(count - 0.4, -0.6))
     axes.locator_params(axis="x", nbins=5)
+    axes.xaxis.set_major_formatter(NUMBERS)
     axes.axvline(0, color="black", linewidth=0.8)
     return figure
 

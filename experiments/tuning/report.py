@@ -15,7 +15,7 @@ def tuning_report(found: Tuning) -> str:
 
 
 def _sections(found: Tuning) -> Iterator[Section]:
-    yield Section("Scores", tables=(words.scores(found),))
+    yield Section("The chosen setting", tables=(words.scores(found),))
     panels = filter(None, [plots.chosen_metric(found), plots.other_metrics(found)])
     text = (
         "Cross-validated means, with bars of one standard error each way. A small k follows the "

@@ -6,16 +6,19 @@ with the weights, so an optimiser can move all of them at once. Each column pays
 used, which takes a column of noise to 0.
 """
 
+import math
+
 import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from knnlab.arrays import Floats
+from knnlab.arrays import Flags, Floats
 from knnlab.data.problem import Prepared
 
-MOST_EXAMPLES, MOST_QUERIES = 4000, 2000  # a larger table is sampled
+MOST_ROWS = 9000  # a larger table is sampled
+GROUP = 3000  # the most rows that vote on each other
 BLOCK = 64  # queries at once: few enough to stay in the processor's cache
-STEPS = 20
+STEPS = 15
 PRICE, KNEE = 2.0, 0.1  # a column of weight w costs PRICE * log(1 + w² / KNEE)
 NEGLIGIBLE = 0.03  # of the largest weight
 # Evidence is counted as a likelihood ratio counts it. Noise alone seldom gathers this much.
@@ -27,53 +30,60 @@ def learn_weights(prepared: Prepared) -> dict[str, float] | None:
     points, labels = _sample(prepared)
     if not labels.any() or not points.any():
         return None
-    sources = prepared.preparation.sources
-    names = list(dict.fromkeys(name for some in sources for name in some))
-    place = {name: at for at, name in enumerate(names)}
-    # A prepared column's factor is the geometric mean of its sources' weights.
-    shares = np.zeros((len(sources), len(names)))
-    for column, some in enumerate(sources):
-        shares[column, [place[name] for name in some]] = 1 / max(len(some), 1)
-    queries = min(len(points), MOST_QUERIES)
-    start = np.sqrt(4 / len(names))
-
-    def cost(multiples: Floats) -> tuple[float, Floats]:
-        multiples = multiples.clip(min=1e-6)
-        factors = np.exp(shares @ np.log(start * multiples / spread))
-        error, slope = _smooth_error(points * factors, labels, queries)
-        size = (start * multiples) ** 2 / KNEE
-        price, rise = PRICE * np.log1p(size).sum(), PRICE * 2 * size / (1 + size)
-        return np.log(error) + price / queries, (
-            slope @ shares / error + rise / queries
-        ) / multiples
-
+    names, shares = _shares(prepared.preparation.sources)
     with threadpool_limits(1):  # so that the number of cores can't change a sum's last digit
         spread = np.sqrt(points.var(axis=0) @ shares)
         varies, spread = spread > 0, np.where(spread > 0, spread, 1)
-        bounds, options = [(0, 100)] * len(names), {"maxfun": STEPS, "ftol": 1e-4}
-        found = minimize(
-            cost, varies * 1.0, jac=True, method="L-BFGS-B", bounds=bounds, options=options
-        )
-    price = PRICE * np.log1p((start * found.x) ** 2 / KNEE).sum()
-    evidence = (
-        queries * np.log((labels[:queries] ** 2).sum() / queries) - queries * found.fun + price
+        even = points / np.exp(shares @ np.log(spread))  # so that units play no part
+        found, evidence = _search(even, labels, shares, varies)
+    weights = np.where(found > NEGLIGIBLE * found.max(), found, 0) / spread
+    some_left = (shares @ (weights == 0) == 0).any()  # a product of columns needs each of them
+    if not (some_left and evidence > CHANCE + 2 * np.log(len(names))):
+        return None
+    rounded = [float(f"{weight:.2g}") for weight in weights / weights.max()]
+    return dict(zip(names, rounded, strict=True))
+
+
+def _shares(sources: list[tuple[str, ...]]) -> tuple[list[str], Floats]:
+    """The source columns, and the share of each in each prepared column's geometric mean."""
+    names = list(dict.fromkeys(name for some in sources for name in some))
+    place = {name: at for at, name in enumerate(names)}
+    shares = np.zeros((len(sources), len(names)))
+    for column, some in enumerate(sources):
+        shares[column, [place[name] for name in some]] = 1 / max(len(some), 1)
+    return names, shares
+
+
+def _search(points: Floats, labels: Floats, shares: Floats, varies: Flags) -> tuple[Floats, float]:
+    """The weights, and the evidence that they predict better than the labels' mean does."""
+    rows, groups = len(points), math.ceil(len(points) / GROUP)
+    start = np.sqrt(4 / len(varies))  # two rows start equally far apart, however many columns
+
+    def price(weights: Floats) -> float:
+        return PRICE * np.log1p(weights**2 / KNEE).sum()
+
+    def cost(multiples: Floats) -> tuple[float, Floats]:
+        weights = start * multiples.clip(min=1e-6)
+        placed = points * np.exp(shares @ np.log(weights))
+        each = [_smooth_error(placed[at::groups], labels[at::groups]) for at in range(groups)]
+        error, slope = (np.sum(part, axis=0) / rows for part in zip(*each, strict=True))
+        error += 1e-3  # a perfect vote mustn't have a logarithm of minus infinity
+        rise = slope @ shares / error + 2 * PRICE * weights**2 / (KNEE + weights**2) / rows
+        return np.log(error) + price(weights) / rows, rise * start / weights
+
+    bounds, options = [(0, 100)] * len(varies), {"maxfun": STEPS, "ftol": 1e-4}
+    found = minimize(
+        cost, varies * 1.0, jac=True, method="L-BFGS-B", bounds=bounds, options=options
     )
-    weights = np.where(found.x > NEGLIGIBLE * found.x.max(), found.x, 0) / spread
-    if not evidence > CHANCE + 2 * np.log(len(names)):
-        return None
-    if not (shares @ (weights == 0) == 0).any():  # each prepared column has lost a source
-        return None
-    return {
-        name: float(f"{at:.2g}") for name, at in zip(names, weights / weights.max(), strict=True)
-    }
+    return start * found.x, price(start * found.x) - rows * found.fun
 
 
 def _sample(prepared: Prepared) -> tuple[Floats, Floats]:
-    """Some examples and their labels, centred. A class is a 0/1 column. Row order plays no part."""
+    """Examples, and labels of variance 1. A class is a 0/1 column. Row order plays no part."""
     points, dataset = prepared.examples, prepared.dataset
     codes = dataset.codes[prepared.split.train]
     keys = np.einsum("ij,j->i", points, 1 / np.sqrt(np.pi + np.arange(points.shape[1])))
-    chosen = np.random.default_rng(0).permutation(np.lexsort((codes, keys)))[:MOST_EXAMPLES]
+    chosen = np.random.default_rng(0).permutation(np.lexsort((codes, keys)))[:MOST_ROWS]
     points, codes = points[chosen], codes[chosen]
     labels = (codes[:, None] == np.unique(codes)) * 1.0 if dataset.class_count else codes[:, None]
     points, labels = (
@@ -82,8 +92,8 @@ def _sample(prepared: Prepared) -> tuple[Floats, Floats]:
     return points, labels / (np.sqrt(labels.var(axis=0).sum()) or 1)
 
 
-def _smooth_error(exact: Floats, exact_labels: Floats, queries: int) -> tuple[float, Floats]:
-    """The mean squared error of the first rows, each voted on by all of the others.
+def _smooth_error(exact: Floats, exact_labels: Floats) -> tuple[float, Floats]:
+    """The sum of the squared errors, when each row is voted on by all of the others.
 
     Also its slope against the logarithm of each column's factor.
     """
@@ -94,8 +104,8 @@ def _smooth_error(exact: Floats, exact_labels: Floats, queries: int) -> tuple[fl
     right = np.column_stack([points, squares, ones]).T
     ballots = np.column_stack([labels, ones])
     error, pulls, cross = 0.0, np.zeros(len(points)), np.zeros(points.shape[1])
-    for first in range(0, queries, BLOCK):
-        rows = np.arange(first, min(first + BLOCK, queries))
+    for first in range(0, len(points), BLOCK):
+        rows = np.arange(first, min(first + BLOCK, len(points)))
         distances = np.sqrt((left[rows] @ right).clip(min=1))
         distances[np.arange(len(rows)), rows] = np.inf
         votes = distances.min(axis=1, keepdims=True) - distances
@@ -112,5 +122,4 @@ def _smooth_error(exact: Floats, exact_labels: Floats, queries: int) -> tuple[fl
         pulls += votes.sum(axis=0)
         pulls[rows] += votes.sum(axis=1)
         cross += (points[rows] * (votes @ points)).sum(axis=0)
-    slope = -2 * (pulls @ points**2 - 2 * cross)
-    return error / queries + 1e-3, slope / queries  # a perfect vote mustn't have a log of -inf
+    return error, -2 * (pulls @ points**2 - 2 * cross)

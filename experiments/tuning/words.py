@@ -43,6 +43,11 @@ def notes(found: Tuning) -> list[str]:
         f"{chosen} cross-validated on {counted(about['training_rows'], 'training row')} "
         f"({about['resampling']}). The test rows had no part in any choice.",
     ]
+    ks = found.results["k"]
+    if ks.min() < found.best.k == ks.max() < about["training_rows"] / 10:
+        lines.append(
+            f"No k above {found.best.k} was tried, and one may do better. Use -k for more."
+        )
     if about["positive"] is not None:
         lines.append(f"The positive class is {cell_text(about['positive'])}.")
     if threshold is not None:
@@ -59,7 +64,7 @@ def scores(found: Tuning) -> Figures:
         columns["cv_std_err"] = "std_err"
     rows = [[name, *(number(about[at][name]) for at in columns)] for name in found.test]
     marked = list(found.test).index(about["metric"])
-    return Figures("The chosen setting's scores", ["metric", *columns.values()], rows, marked)
+    return Figures("Scores", ["metric", *columns.values()], rows, marked)
 
 
 def top(found: Tuning, most: int = 10) -> Figures:
@@ -78,9 +83,7 @@ def top(found: Tuning, most: int = 10) -> Figures:
         for at, row in zip(places, ranked.iloc[places].itertuples(), strict=True)
     ]
     header = ["rank", "k", "kernel", "distance", metric, "std_err"]
-    return Figures(
-        f"The best settings by cross-validated {metric}", header, rows, places.index(chosen)
-    )
+    return Figures(f"Ranked by cross-validated {metric}", header, rows, places.index(chosen))
 
 
 def weighing(found: Tuning) -> str:

@@ -17,6 +17,8 @@ WRITERS = {
     "sweep": (["sweep", "data.csv", "--out", "out"], "out/results.csv"),
     "batch": (["batch", "data.csv", "-k", "1", "--out", "out"], "out/confusion.csv"),
     "predict": (["predict", "data.csv", "data.csv", "-o", "out/new.csv"], "out/new.csv"),
+    "tune": (["tune", "data.csv", "-k", "1", "--shuffles", "0", "--out", "out"], "out/results.csv"),
+    "reduce to a model": (["reduce", "data.csv", "-o", "out/kept.knn"], "out/kept.knn"),
     "reduce": (["reduce", "data.csv", "-o", "out/kept.csv"], "out/kept.csv"),
 }
 
@@ -39,7 +41,8 @@ def test_results_are_replaced_only_with_force(run, writer):
     before, refused = files(), run(*command)
     assert refused.code == 2 and "--force" in refused.err and files() == before
     assert run(*command, "--force").code == 0
-    assert Path(output).read_text() != "mine" and Path("out/notes.txt").read_text() == "also mine"
+    assert Path(output).read_bytes() != b"mine"
+    assert Path("out/notes.txt").read_text() == "also mine"
 
 
 def test_an_input_is_never_replaced(run, writer):

@@ -7,7 +7,7 @@ from typer import Option
 import knnlab
 from knnlab.cli import options as shared
 from knnlab.cli.options import Data, Force, OutFile, option, taking
-from knnlab.cli.terminal import deliver, progress_bar, say
+from knnlab.cli.terminal import deliver, progress_bar, say, tell
 
 
 @taking(
@@ -30,15 +30,21 @@ def reduce(
 ) -> None:
     """Keep the few rows that classify about as well as all of them.
 
+    -o writes them as a table, or as a saved model if the name ends in .knn.
+
     Example: knnlab reduce penguins --method hart --shuffle -o prototypes.csv
     """
     from knnlab.data.writing import check_file, csv_text
+    from knnlab.experiments.saved import is_model
 
     if out is not None:
         check_file(out, force=force, inputs=[data, *options.values()])
     with progress_bar("Reducing") as progress:
         found = knnlab.reduce(data, method=method, shuffle=shuffle, progress=progress, **options)
-    if out is not None:
+    if is_model(out):
+        found.model.save(str(out), force=force)
+        tell(f"Wrote {out}.")
+    elif out is not None:
         deliver(csv_text(found.table), out)
     kept, trial = len(found.table), found.held_out
     say(f"{method} keeps {kept:,} of {found.total:,} rows ({kept / found.total:.1%}).")

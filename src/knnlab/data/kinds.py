@@ -86,7 +86,7 @@ def read_columns(
     if numeric and all(reading.kind == "number" for reading in (like or {}).values()):
         values = chosen.to_numpy(np.float64, copy=True, na_value=np.nan)
         # An array's usual case, with no work for each column. A gap fails this test too.
-        if -MAX_MAGNITUDE <= values.min(initial=0) and values.max(initial=0) <= MAX_MAGNITUDE:
+        if values.min(initial=0) >= -MAX_MAGNITUDE and values.max(initial=0) <= MAX_MAGNITUDE:
             return pd.DataFrame(values, chosen.index, chosen.columns, copy=False), {}
     columns, readings = {}, {}
     for name in names:

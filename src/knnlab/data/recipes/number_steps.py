@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from knnlab import limits
 from knnlab.arrays import Floats
 from knnlab.data.cells import quote
 from knnlab.data.recipes.formula import Formula
@@ -77,7 +78,7 @@ def _varying(wanted: Any, sheet: Sheet) -> tuple[dict[str, bool], Floats]:
         return {}, np.empty(0)
     values = np.sort(sheet.numbers(names), axis=0)  # so that row order can't change a last digit
     least, most = values[0], np.fmax.reduce(values, axis=0)
-    if (large := np.fmax(-least, most) > 1e150).any():
+    if (large := np.fmax(-least, most) > limits.MAX_MAGNITUDE).any():
         name = quote(names[large.argmax()])
         raise InputError(f"Column {name} has numbers too large to scale. Divide it in a formula.")
     varies = most - least > np.maximum(1e-14 * np.abs(most), 1e-150)

@@ -124,6 +124,11 @@ def _points(sheet: Sheet) -> Floats:
             f"The recipe leaves a gap, or a result that is no number, in column {quote(name)}"
             f"{made}. Add an impute step, or fill the gap."
         )
+    if (large := (np.abs(points) > limits.MAX_MAGNITUDE).any(axis=0)).any():
+        raise InputError(
+            f"The recipe leaves numbers beyond {limits.MAX_MAGNITUDE:g} in column "
+            f"{quote(names[large.argmax()])}. Divide it in a formula."
+        )
     return points
 
 
