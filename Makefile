@@ -19,12 +19,14 @@ lint: $(VENV)/installed-lint types
 bench: $(VENV)/installed-bench
 	for script in $(BENCHMARKS); do $(BIN)/python $$script || exit 1; done
 
-# mypy doesn't follow setuptools' package-dir, so it gets the package as links in one folder.
+# These two don't follow setuptools' package-dir, so they get the package as links in one folder.
 types: $(VENV)/installed-lint
 	@scratch=$$(mktemp -d) && mkdir $$scratch/knnlab && \
 	ln -s "$(CURDIR)"/src/knnlab/* "$(CURDIR)"/agents "$(CURDIR)"/model "$(CURDIR)"/experiments $$scratch/knnlab && \
 	cd $$scratch && "$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" \
-		--cache-dir "$(CURDIR)/.mypy_cache" -p knnlab; status=$$?; rm -r $$scratch; exit $$status
+		--cache-dir "$(CURDIR)/.mypy_cache" -p knnlab && \
+	"$(abspath $(BIN))/lint-imports" --no-cache --no-logo "$(CURDIR)/pyproject.toml"; \
+	status=$$?; rm -r $$scratch; exit $$status
 
 $(VENV)/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv $(VENV)

@@ -147,11 +147,11 @@ def _frame(path: Path, dtypes: dict[str, str]) -> pd.DataFrame:
         path,
         header=0,
         names=list(dtypes),
-        dtype=dtypes,
+        # Before pandas 3.1, its own reading of a number can lose the last digit.
+        dtype={name: "str" if kind == "float64" else kind for name, kind in dtypes.items()},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
-    )
+    ).astype(dtypes)
     for name in (name for name in dtypes if dtypes[name] == "str"):
         defused = frame[name].str.fullmatch(f"(?s)'(?:{FORMULA})")
         frame[name] = frame[name].mask(defused, frame[name].str[1:])

@@ -1,12 +1,14 @@
 """Driving the page in Chromium, as a user would. The tests and the benchmark share this."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -35,7 +37,12 @@ def serving(*arguments, command=("-m", "knnlab", "serve")):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        names = "chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            stop = pytest.fail if os.environ.get("CI") else pytest.skip
+            stop("There is no Chromium. To get one, run: playwright install chromium")
+        browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
 
