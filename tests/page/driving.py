@@ -11,9 +11,18 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from knnlab import KNNModel
+
 LAPTOP = {"width": 1366, "height": 768}
 DRAWN = "JSON.parse(document.querySelector('canvas')?.dataset.drawn ?? '{}')"
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=15_000)
+
+
+def matrix_of(dataset, **options):
+    """What the page should show."""
+    model = KNNModel(dataset, **options)
+    model.run_model()
+    return model.confusion_matrix.tolist()
 
 
 @contextmanager
@@ -55,7 +64,8 @@ class Visitor:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(error.message))
-        self.page.goto(address)
+        self.page.set_default_timeout(15_000)
+        self.page.goto(address, timeout=60_000)
         self.canvas = self.page.locator("canvas")
         self.page.wait_for_function(f"{DRAWN}.count > 1", timeout=60_000)  # the canvas has its size
 
@@ -155,7 +165,10 @@ class Visitor:
 
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-        self.page.get_by_label("Choose a file").set_input_files(file)
+        picker = self.page.get_by_label("Choose a file")
+        with self.redrawing():
+            picker.set_input_files(file)
+        expect(picker).to_have_value("")  # it is cleared once the file has been read
 
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
