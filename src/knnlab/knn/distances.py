@@ -7,10 +7,12 @@ from numpy.typing import ArrayLike
 
 from knnlab.arrays import Floats
 from knnlab.knn.equality import TOLERANCE
+from knnlab.knn.methods.plain import TINY
 from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
 
 EPSILON = float(np.finfo(np.float64).eps)
+LARGEST = float(np.finfo(np.float64).max)
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,9 @@ class Minkowski:
         `origin` is where the data's own zero lies after scaling. A latitude near 42 keeps the
         rounding error of a number near 42, however it is centred.
         """
-        size = (np.abs(queries) + np.abs(queries - origin)) * (2 * EPSILON)
-        return np.linalg.norm(size, ord=self.p if self.p in (1, 2) else 1, axis=1)
+        size = _sizes(queries, self.p)
+        unscaled = _sizes(queries - origin, self.p) if np.any(origin) else size
+        return 2 * EPSILON * size + 2 * EPSILON * unscaled
 
     def reported(self, measured: Floats, slack: Floats) -> Floats:
         """The distances that a user sees, from those that the search measured."""
@@ -79,10 +82,22 @@ class ZeroRowError(InputError):
 
 
 def _lengths(points: Floats, role: str) -> Floats:
-    largest = np.abs(points).max(axis=1)
-    if not largest.all():
-        raise ZeroRowError(role, int(largest.argmin()))
-    return largest * np.linalg.norm(points / largest[:, None], axis=1)  # squares can't overflow
+    lengths = _sizes(points, 2)
+    if not lengths.all():
+        raise ZeroRowError(role, int(lengths.argmin()))
+    return lengths
+
+
+@np.errstate(all="ignore")
+def _sizes(points: Floats, p: float) -> Floats:
+    """Each row's Euclidean length if p is 2, and otherwise the sum of its values' sizes."""
+    if p != 2:
+        return np.einsum("ij->i", np.abs(points)).clip(max=LARGEST)
+    squares = np.einsum("ij,ij->i", points, points)
+    lengths, lost = np.sqrt(squares), (squares < TINY) | (squares == np.inf)
+    if lost.any():
+        lengths[lost] = np.hypot.reduce(points[lost], axis=1, initial=0).clip(max=LARGEST)
+    return lengths
 
 
 def distance_of(settings: Settings) -> Minkowski:

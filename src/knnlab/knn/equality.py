@@ -25,18 +25,29 @@ def group_starts(distances: Floats, slack: Floats, tolerance: float = TOLERANCE)
         distances: (queries, places), each row ascending.
         slack: (queries,) the further difference that rounding the query's values could make.
     """
-    lowest_equal = distances * (1 - tolerance) - slack[:, None]
-    starts = np.ones(distances.shape, dtype=bool)
-    starts[:, 1:] = distances[:, :-1] < lowest_equal[:, 1:]
-    unsure = np.flatnonzero(~starts.all(axis=1))
-    while len(unsure):
-        crept = group_values(distances[unsure], starts[unsure]) < lowest_equal[unsure]
-        again = crept.any(axis=1)
-        unsure = unsure[again]
-        starts[unsure, crept[again].argmax(axis=1)] = True
+    # Most distances are plainly apart, or identical. That is quickest to see in one long row.
+    flat, width = distances.ravel(), distances.shape[1]
+    starts = np.empty(distances.shape, dtype=bool)
+    np.less(flat[:-1], flat[1:] * (1 - tolerance) - slack.max(), out=starts.ravel()[1:])
+    starts[:, 0] = True
+    if starts.all():
+        return starts
+    nearly = np.flatnonzero(~starts.ravel()[1:] & (flat[:-1] != flat[1:]))
+    unsure = np.flatnonzero(np.bincount(nearly // width))
+    if len(unsure):
+        lowest_equal = distances[unsure] * (1 - tolerance) - slack[unsure, None]
+        starts[unsure] = _starts(distances[unsure], lowest_equal)
     return starts
 
 
-def group_values(ascending: np.ndarray, starts: Flags) -> np.ndarray:
-    """Give every member of a group the value of its first."""
-    return np.maximum.accumulate(ascending * starts, axis=1)
+def _starts(distances: Floats, lowest_equal: Floats) -> Flags:
+    starts = np.ones(distances.shape, dtype=bool)
+    starts[:, 1:] = distances[:, :-1] < lowest_equal[:, 1:]
+    while True:
+        heads = np.flatnonzero(starts)
+        firsts = np.repeat(distances.take(heads), np.diff(heads, append=starts.size))
+        crept = firsts.reshape(starts.shape) < lowest_equal
+        if not crept.any():
+            return starts
+        again = np.flatnonzero(crept.any(axis=1))
+        starts[again, crept[again].argmax(axis=1)] = True

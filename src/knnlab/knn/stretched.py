@@ -24,7 +24,9 @@ class StretchedSearcher(Searcher):
         super().__init__(points, p)
         self.stretch = stretch
 
-    def nearest(self, queries: Floats, count: int, method: str | None = None) -> Answer:
+    def nearest(
+        self, queries: Floats, count: int, method: str | None = None, to_come: int = 0
+    ) -> Answer:
         distances, rows = blank_answer(len(queries), count)
         waiting, width = np.arange(len(queries)), count
         while len(waiting):
@@ -32,7 +34,7 @@ class StretchedSearcher(Searcher):
             unsure = []
             blocks = 1 + len(waiting) * width * queries.shape[1] // BLOCK
             for block in np.array_split(waiting, min(blocks, len(waiting))):
-                unstretched, found = super().nearest(queries[block], width, method)
+                unstretched, found = super().nearest(queries[block], width, method, to_come)
                 factors = self.stretch(queries[block])
                 gaps = (self.points[found] - queries[block, None]) * factors[:, None]
                 again = measure(gaps.transpose(2, 0, 1), np.zeros((queries.shape[1], 1, 1)), self.p)

@@ -10,7 +10,7 @@ from knnlab.arrays import Flags, Floats, Ints
 from knnlab.knn.ballots import ClassBallots, NumberBallots
 from knnlab.knn.equality import reaches
 from knnlab.knn.kernels import SAME_AT_EVERY_K, weights
-from knnlab.knn.neighbours import Neighbours, TiedNeighbours
+from knnlab.knn.neighbours import Neighbours, TiedNeighbours, as_slice
 from knnlab.knn.search import Index
 from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
@@ -84,7 +84,7 @@ class Voters:
             for start in range(0, len(whole), step):
                 block = whole[start : start + step]
                 poll = Poll(block, self, settings, np.asarray(ks))
-                at = _as_slice(block.queries)
+                at = as_slice(block.queries)
                 if self.classes:
                     predicted[:, at] = poll.winners()
                     probabilities[:, :, at] = poll.tally / poll.total[:, None]
@@ -98,12 +98,6 @@ def check_threshold(settings: Settings, classes: int) -> None:
     if settings.threshold is not None and classes != 2:
         found = f"there are {classes}" if classes else "this is a regression"
         raise InputError(f"A threshold needs two classes, but {found}. Leave it out.")
-
-
-def _as_slice(ascending: Ints) -> slice | Ints:
-    """The same positions as a slice, which is faster to write to, if they have no holes."""
-    first, last = ascending[0], ascending[-1]
-    return slice(first, last + 1) if last - first + 1 == len(ascending) else ascending
 
 
 class Poll:

@@ -36,7 +36,14 @@ def add(totals: Floats, rows: Ints, count: int, total: float, row: int) -> float
         return get(totals, 0)
     before, rows_before = repeat(-np.inf, 8), repeat(row, 8)
     new = repeat(total, 8)
-    for eighth in range((count + 7) >> 3):
+    first, last = 0, (count + 7) >> 3
+    if last > 3:  # in a longer list, skip the totals that are lower, and those still infinite
+        eighths, last = last, 1
+        for eighth in range(1, eighths):
+            end = get(totals, 8 * eighth - 1)
+            first += end <= total
+            last += end < np.inf
+    for eighth in range(first, last):
         old, old_rows = load(totals, 8 * eighth, 8), load(rows, 8 * eighth, 8)
         moved, moved_rows = shift(before, old), shift(rows_before, old_rows)
         arriving_rows = where(new < moved, moved_rows, repeat(row, 8))

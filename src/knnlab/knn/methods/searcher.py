@@ -45,15 +45,18 @@ class Searcher:
         self.p = float(p)
         self._indexes: dict[str, Any] = {}
         self._spent = 0.0  # seconds of searching so far, which an index might have shortened
+        self._luck = 0.0  # after a trial of the tree: its reads, as a share of those expected
 
     def __reduce__(self) -> tuple[type["Searcher"], tuple[Floats, float]]:
         return Searcher, (self.points, self.p)
 
-    def nearest(self, queries: Floats, count: int, method: str | None = None) -> Answer:
+    def nearest(
+        self, queries: Floats, count: int, method: str | None = None, to_come: int = 0
+    ) -> Answer:
         """The distances, ascending, and the rows of each query's `count` nearest points.
 
         Of points at exactly the same distance, any may be chosen. `method` names the one to
-        try first, for tests and benchmarks.
+        try first, for tests and benchmarks. Queries `to_come` help to pay for an index.
         """
         queries = _uniform(queries)
         # Compiled code checks no bounds.
@@ -61,7 +64,7 @@ class Searcher:
             raise ValueError(f"Can't find {count} of {self.points.shape} for {queries.shape}.")
         if not len(queries):
             return plain.blank_answer(0, count)
-        return self._settle(queries, int(count), self.methods(count), method)
+        return self._settle(queries, int(count), self.methods(count), method, to_come)
 
     def methods(self, count: int) -> set[str]:
         """The methods that can measure this distance and find so many."""
@@ -75,14 +78,17 @@ class Searcher:
         }
         return {method for method in able if able[method]}
 
-    def _settle(self, queries: Floats, count: int, methods: set[str], method: str | None) -> Answer:
-        job = Job(len(self.points), self.points.shape[1], len(queries), count, self.p)
+    def _settle(
+        self, queries: Floats, count: int, methods: set[str], method: str | None, to_come: int = 0
+    ) -> Answer:
+        job = Job(len(self.points), self.points.shape[1], len(queries) + to_come, count, self.p)
         costs = self._costs(job, methods, job.likely_reads())
         if method is None:
             method, costs = self._choose(job, queries, methods, costs)
-        distances, rows = self._search(method, queries, count, costs[method])
+        seconds = costs[method] * len(queries) / job.queries
+        distances, rows = self._search(method, queries, count, seconds)
         _loaded.add(method)
-        self._spent += costs[method]
+        self._spent += seconds
 
         unsettled = np.flatnonzero(rows[:, 0] == UNSETTLED)
         if len(unsettled):
@@ -117,8 +123,10 @@ class Searcher:
         if fastest not in _loaded:
             at_hand = min(_loaded & methods, key=total)
             loss = total(at_hand) - total(fastest)
-            _lost[fastest] += loss if loss > NEGLIGIBLE else 0.0
-            if loss <= NEGLIGIBLE or _lost[fastest] < LOADING:
+            if loss <= NEGLIGIBLE:
+                return at_hand, costs
+            if _lost[fastest] + loss < LOADING:
+                _lost[fastest] += loss * len(queries) / job.queries
                 return at_hand, costs
 
         # Clustered or correlated points suit a tree even in many columns, but only a trial tells.
@@ -132,9 +140,11 @@ class Searcher:
             and long_enough
             and job.queries > 64
         ):
-            reads = self._index("tree").reads(queries, job.count, self.p)
-            _loaded.add("tree")
-            costs["tree"], owed["tree"] = job.tree(reads), 0.0
+            if not self._luck:
+                reads = self._index("tree").reads(queries, job.count, self.p)
+                self._luck = reads / job.likely_reads()
+                _loaded.add("tree")
+            costs["tree"], owed["tree"] = job.tree(self._luck * job.likely_reads()), 0.0
             fastest = min(fastest, "tree", key=total)
         return fastest, costs
 

@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from threading import Event, get_ident
+from typing import TypeVar
 
 import joblib
+
+Result = TypeVar("Result")
 
 SHORTEST = 3e-4  # seconds of work that make a thread worth starting
 LONGEST = 0.02  # seconds that one piece should take, since Ctrl-C waits for it
@@ -49,6 +52,20 @@ def share(
         _run(lambda stopped: _take_pieces(work, starts, step, items, stopped), threads)
     finally:
         _callers.discard(get_ident())
+
+
+def in_pieces(
+    work: Callable[[slice], Result], items: int, step: int, seconds: float
+) -> list[Result]:
+    """What `work` gives for each `step` of `range(items)`, in order. It is for NumPy's loops."""
+    results = {}
+
+    def piece(start: int, stop: int) -> int:
+        results[start] = work(slice(start, start + step))
+        return start + step
+
+    share(piece, items, seconds if items > step else 0, multiple=step)
+    return [results[start] for start in sorted(results)]
 
 
 def _take_pieces(
