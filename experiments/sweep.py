@@ -1,14 +1,17 @@
 """A sweep: one search for each resample serves every k and every kernel."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from functools import partial
 from typing import Any
 
 from knnlab.data.problem import Problem
+from knnlab.data.recipes import TransformerRecipe
 from knnlab.experiments.jobs import HERE, Workers
 from knnlab.experiments.results import Sweep
 from knnlab.experiments.scoring import Advance, Scored, score_split, unheard
 from knnlab.experiments.study import Study
+from knnlab.knn.methods.threads import side_by_side
 from knnlab.knn.settings import Settings
 from knnlab.options import deal
 
@@ -50,15 +53,33 @@ def run(study: Study, progress: Progress | None = None, workers: Workers = HERE)
         if progress:
             progress(done / total)
 
-    def from_workers() -> Iterator[Scored]:
-        results = workers.map(partial(_score, study.grid, unheard), study.parts)
+    def whole_resamples(mapped: Any) -> Generator[Scored, None, None]:
+        results = mapped(partial(_score, study.grid, unheard), study.parts)
         for scored, split in zip(results, study.problem.splits, strict=True):
             advance(len(split.test) * len(study.grid))
             yield scored
 
     if workers.elsewhere:  # there, nobody hears of progress until a whole resample is done
-        return Sweep(study, from_workers())
+        return Sweep(study, whole_resamples(workers.map))
+    if _suits_threads(study):
+        with closing(whole_resamples(side_by_side)) as resamples:
+            return Sweep(study, resamples)
     return Sweep(study, (_score(study.grid, advance, part) for part in study.parts))
+
+
+def _suits_threads(study: Study) -> bool:
+    """Whether a resample is long enough to gain from a core of its own, and short to wait for.
+
+    A transformer is the user's code, which may not bear threads.
+    """
+    dataset, splits, grid = study.problem.dataset, study.problem.splits, study.grid
+    if len(splits) < 2 or isinstance(study.problem.preparer.recipe, TransformerRecipe):
+        return False
+    searches = sum(one.effort for one in {(at.distance, at.p): at for at in grid}.values())
+    cells = len(dataset) * dataset.prepared_columns
+    votes = len(grid) * max(dataset.class_count, 2) * (1 + grid[-1].k / 20)
+    seconds = cells * 2e-8 + len(splits[0].test) * (cells * searches * 3e-11 + votes * 1e-8)
+    return 0.003 < seconds < 0.5
 
 
 def _score(grid: list[Settings], advance: Advance, part: Problem) -> Scored:

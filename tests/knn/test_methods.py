@@ -64,7 +64,7 @@ def assert_every_method_agrees(points, queries, counts, p):
 @pytest.mark.parametrize("kind", DATA)
 def test_methods_agree(kind, p):
     for columns in 1, 3, 19:
-        assert_every_method_agrees(*drawn(kind, 700, 9, columns), [1, 12, 400], p)
+        assert_every_method_agrees(*drawn(kind, 700, 9, columns), [1, 8, 9, 50, 400], p)
 
 
 @pytest.mark.parametrize("size", [1, 2, 7, 31, 32, 33, 255, 256, 257, 2049])

@@ -64,6 +64,12 @@ class Dataset:
             return self.labels
         return pd.Index(self.classes).get_indexer(self.labels).astype(np.intp)
 
+    @property
+    def prepared_columns(self) -> int:
+        """How many there are once each level of a category has a column."""
+        kinds = self.features.dtypes
+        return sum(len(at.categories) if isinstance(at, pd.CategoricalDtype) else 1 for at in kinds)
+
     def take(self, positions: Ints) -> Self:
         """Some of the rows. Every class stays in `classes`, even with no row left."""
         return replace(

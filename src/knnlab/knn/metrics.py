@@ -45,7 +45,8 @@ def confusion_matrix(observed: Ints, predicted: Ints, classes: int) -> Ints:
     """
     front = predicted.shape[:-1]
     matrices = int(np.prod(front))
-    cells = predicted + observed * classes + np.arange(matrices).reshape(*front, 1) * classes**2
+    cells = predicted + observed * classes
+    cells += np.arange(matrices).reshape(*front, 1) * classes**2
     counts = np.bincount(cells.ravel(), minlength=matrices * classes**2)
     return counts.reshape(*front, classes, classes)
 
@@ -87,9 +88,11 @@ def matrix_scores(matrix: Ints, positive: int | None = None) -> Scores:
 
 def log_loss(observed: Ints, probabilities: Floats) -> Floats:
     """The mean of -log of the probability given to the observed class."""
-    given = probabilities[..., np.arange(len(observed)), observed]
+    *front, count, classes = probabilities.shape
+    by_class = probabilities.swapaxes(-1, -2).reshape(*front, classes * count)
+    given = by_class.take(observed * count + np.arange(count), axis=-1)
     least = np.finfo(np.float64).eps
-    return ratio(-np.log(given.clip(least, 1 - least)).sum(axis=-1), len(observed))
+    return ratio(-np.log(given.clip(least, 1 - least, out=given), out=given).sum(axis=-1), count)
 
 
 def class_scores(observed: Ints, votes: Votes, matrix: Ints, positive: int | None) -> Scores:

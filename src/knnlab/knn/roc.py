@@ -6,13 +6,18 @@ import numpy as np
 
 from knnlab.arrays import Floats, Ints
 
-# Probabilities are ranked on a fine grid, so that 1/3 + 1/3 + 1/3 ties with 1.
-STEPS = 2**40
 LABEL_BITS = 20
+PIECE = 2**17  # probabilities ranked at once: few enough to stay in the processor's cache
 
 
 def _levels(probabilities: Floats) -> Ints:
-    return (probabilities * STEPS + 0.5).astype(np.int64, order="C")
+    """Each one's nearest step of 2 ** -40, so that 1/3 + 1/3 + 1/3 ties with 1.
+
+    Those are the steps of a float64 near 4096, and its last bits count them.
+    """
+    levels = np.add(probabilities, 4096.0, order="C").view(np.int64)
+    levels &= 2**42 - 1
+    return levels
 
 
 def roc_auc(observed: Ints, probabilities: Floats) -> Floats:
@@ -27,10 +32,24 @@ def roc_auc(observed: Ints, probabilities: Floats) -> Floats:
     if len(present) < 2:
         return np.full(front, np.nan)
     judged = present[1:] if classes == 2 else present  # two classes mirror each other
+    by_class = probabilities.swapaxes(-1, -2).reshape(-1, classes, count)
+    if len(judged) < classes:
+        by_class = by_class[:, judged]
+    rankings, judged = by_class.reshape(-1, count), np.tile(judged, len(by_class))
+    step = 1 + PIECE // count
+    areas = [
+        _areas(rankings[at : at + step], judged[at : at + step], observed, sizes)
+        for at in range(0, len(rankings), step)
+    ]
+    return np.concatenate(areas).reshape(*front, -1).mean(axis=-1).round(12).clip(0, 1)
 
-    # One ranking for each model and judged class. Sorting level and label together, and counting
-    # the repeats, leaves little to add up: k-NN gives few distinct probabilities.
-    keys = _levels(probabilities.swapaxes(-1, -2)[..., judged, :]).reshape(-1, count)
+
+def _areas(rankings: Floats, judged: Ints, observed: Ints, sizes: Ints) -> Floats:
+    """For each row of probabilities, how well it ranks its judged class above each other class."""
+    count = len(observed)
+    # Sorting level and label together, and counting the repeats, leaves little to add up: k-NN
+    # gives few distinct probabilities.
+    keys = _levels(rankings)
     keys <<= LABEL_BITS
     keys |= observed
     keys.sort(axis=-1)
@@ -40,16 +59,15 @@ def roc_auc(observed: Ints, probabilities: Floats) -> Floats:
     ranking, key = first // count, keys.ravel()[first]
     label = key & (2**LABEL_BITS - 1)
     share = np.diff(first, append=keys.size) / sizes[label]
-    is_judged = label == judged[ranking % len(judged)]
+    is_judged = label == judged[ranking]
 
     new_level = (np.diff(key >> LABEL_BITS, prepend=-1) != 0) | (first % count == 0)
     level = np.cumsum(new_level) - 1
     own, others = np.bincount(level, share * is_judged), np.bincount(level, share * ~is_judged)
-    rivals = len(present) - 1  # the others' shares add up to this in every ranking
+    rivals = np.count_nonzero(sizes) - 1  # the others' shares add up to this in every ranking
     ranking = ranking[new_level]
     below = np.cumsum(others - rivals * (first[new_level] % count == 0)) + rivals - others / 2
-    area = np.bincount(ranking, own * below).reshape(*front, -1) / rivals
-    return area.mean(axis=-1).round(12).clip(0, 1)
+    return np.bincount(ranking, own * below) / rivals
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,11 @@ class Settings:
         """Minkowski's p for this distance: 2 for euclidean, and so on. NaN for cosine."""
         return self.p or POWERS.get(self.distance, math.nan)
 
+    @property
+    def effort(self) -> int:
+        """About how many times slower a search is for raising each difference to a power."""
+        return 1 if self.p is None or self.p in POWERS.values() else 20
+
 
 def fitting(options: dict[str, Any], examples: int) -> Settings:
     """The settings that these options give. The default k shrinks to the number of examples."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -132,7 +133,9 @@ class Poll:
             running = ballots[: len(weight)] * weight[:, None]
             for place in range(1, len(running)):  # several times faster than cumsum on this axis
                 running[place] += running[place - 1]
-            return running[self.ks - 1], weight[self.ks - 1]
+            every_k = np.array_equal(self.ks - 1, np.arange(len(weight)))
+            lasts = slice(None) if every_k else self.ks - 1
+            return running[lasts], weight[lasts]
         tally = np.empty((len(self.ks), *ballots.shape[1:]))
         last_weight = np.empty((len(self.ks), ballots.shape[2]))
         for at, k in enumerate(self.ks.tolist()):
@@ -141,25 +144,31 @@ class Poll:
             last_weight[at] = weight[-1]
         return tally, last_weight
 
+    @cached_property
+    def leading(self) -> Flags:
+        """Which classes have the most weight. Shaped as `tally`."""
+        return reaches(self.tally, self.tally.max(axis=1, keepdims=True))
+
     def winners(self) -> Ints:
         """The winning class: (values of k, queries)."""
         threshold, positive = self.settings.threshold, self.voters.positive
         if threshold is not None:
             is_positive = reaches(self.tally[:, positive], threshold * self.total)
             return np.where(is_positive, positive, 1 - positive)
-        leading = reaches(self.tally, self.tally.max(axis=1, keepdims=True))
         # Of the leading classes, the one with the highest precedence wins.
         classes, places = self.voters.classes, len(self.ballots)
         precedence = np.arange(classes - 1, -1, -1, dtype=np.int32)[:, None]
         if self.settings.vote_ties == "nearest":
             nearness = np.arange(places, 0, -1, dtype=np.int32)[:, None, None]
             precedence = precedence + classes * ((self.ballots > 0) * nearness).max(axis=0)
-        return classes - 1 - (leading * precedence).max(axis=1) % classes
+        return classes - 1 - (self.leading * precedence).max(axis=1) % classes
 
     def contenders(self) -> Flags:
         """Which classes win or draw under some valid choice of the k nearest. Shaped as `tally`."""
         least, most = self._tally_range()
         threshold = self.settings.threshold
+        if threshold is None and self.groups is None:
+            return self.leading
         if threshold is None:
             return reaches(most, least.max(axis=1, keepdims=True))
         needed = np.where(np.arange(2) == self.voters.positive, threshold, 1 - threshold)

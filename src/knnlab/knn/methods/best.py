@@ -1,71 +1,127 @@
 """The best points found so far for one query: their totals and their rows.
 
-A short list stays sorted, and lanes slide a newcomer into it without a branch. A long list is a
-heap with the worst on top. Either starts full of infinite totals.
+A short list starts full of infinite totals and stays sorted: lanes slide a newcomer into it without
+a branch. A long one is a pile in no order, which is thinned now and then and sorted at the end.
 """
 
 import numpy as np
 
 from knnlab.arrays import Floats, Ints
 from knnlab.knn.methods.compiling import aligned, inlined
-from knnlab.knn.methods.lanes import get, greatest, least, load, repeat, shift, store, where
+from knnlab.knn.methods.lanes import (
+    bit_count,
+    bits,
+    get,
+    greatest,
+    least,
+    load,
+    lowest,
+    repeat,
+    shift,
+    store,
+    where,
+)
 from knnlab.knn.methods.plain import TINY, UNSETTLED
 from knnlab.knn.methods.powers import largest_gap, root
 
-SHORT = 384
+SHORT = 8  # as many as fit in one set of lanes
+# A pile's size, and the size at which it is next thinned, are kept just before its rows.
+SIZE, FULL = -1, -2
 
 
 def room(count: int) -> tuple[Floats, Ints]:
-    """Memory for the totals and the rows of one list."""
-    size = (count + 7) // 8 * 8
-    memory = aligned(2 * size, np.float64)
-    return memory[:size], memory[size:].view(np.intp)
+    """Memory for the totals and the rows of one list. A pile sorts itself in the further parts."""
+    size = 3 * _part.py_func(count)
+    memory = aligned(2 * size + 8, np.float64)
+    return memory[:size], memory[size + 8 :].view(np.intp)
 
 
 @inlined
-def clear(totals: Floats) -> None:
-    for place in range(0, totals.shape[0], 8):
-        store(totals, place, repeat(np.inf, 8))
+def _part(count: int) -> int:
+    return (2 * count + 40) & -8
 
 
 @inlined
-def add(totals: Floats, rows: Ints, count: int, total: float, row: int) -> float:
-    """Put a point in place of the worst, and return the total that is now the worst."""
+def clear(totals: Floats, rows: Ints, count: int) -> None:
+    store(totals, 0, repeat(np.inf, 8))
+    store(rows, SIZE, 0)
+    store(rows, FULL, count)
+
+
+@inlined
+def add(totals: Floats, rows: Ints, count: int, total: float, row: int, worst: float) -> float:
+    """Take in a point whose total is under `worst`. Return what the next one must be under."""
     if count > SHORT:
-        _sink(totals, rows, count, total, row)
-        return get(totals, 0)
-    before, rows_before = repeat(-np.inf, 8), repeat(row, 8)
-    new = repeat(total, 8)
-    first, last = 0, (count + 7) >> 3
-    if last > 3:  # in a longer list, skip the totals that are lower, and those still infinite
-        eighths, last = last, 1
-        for eighth in range(1, eighths):
-            end = get(totals, 8 * eighth - 1)
-            first += end <= total
-            last += end < np.inf
-    for eighth in range(first, last):
-        old, old_rows = load(totals, 8 * eighth, 8), load(rows, 8 * eighth, 8)
-        moved, moved_rows = shift(before, old), shift(rows_before, old_rows)
-        arriving_rows = where(new < moved, moved_rows, repeat(row, 8))
-        store(totals, 8 * eighth, least(greatest(moved, new), old))
-        store(rows, 8 * eighth, where(new < old, arriving_rows, old_rows))
-        before, rows_before = old, old_rows
+        size = get(rows, SIZE)
+        store(totals, size, total)
+        store(rows, size, row)
+        store(rows, SIZE, size + 1)
+        return _thin(totals, rows, count) if size + 1 == get(rows, FULL) else worst
+    old, old_rows, new = load(totals, 0, 8), load(rows, 0, 8), repeat(total, 8)
+    moved, moved_rows = shift(repeat(-np.inf, 8), old), shift(old_rows, old_rows)
+    arriving_rows = where(new < moved, moved_rows, repeat(row, 8))
+    store(totals, 0, least(greatest(moved, new), old))
+    store(rows, 0, where(new < old, arriving_rows, old_rows))
     return get(totals, count - 1)
 
 
 @inlined
-def _sink(totals: Floats, rows: Ints, size: int, total: float, row: int) -> None:
-    place, child = 0, 1
-    while child < size:
-        if child + 1 < size:
-            child += get(totals, child + 1) > get(totals, child)
-        if get(totals, child) <= total:
+def _thin(totals: Floats, rows: Ints, count: int) -> float:
+    """Find a limit that a few more than `count` of a pile are within, and drop the others."""
+    size = get(rows, SIZE)
+    store(totals, size, repeat(get(totals, 0), 8))
+    lows = highs = load(totals, 0, 8)
+    for place in range(8, size, 8):
+        lows, highs = least(lows, load(totals, place, 8)), greatest(highs, load(totals, place, 8))
+    low, limit, left = lowest(lows), -lowest(highs * -1.0), size
+    store(totals, size, repeat(np.inf, 8))
+    under = 0
+    for _ in range(6):
+        if left <= count + count // 16:
             break
-        store(totals, place, get(totals, child))
-        store(rows, place, get(rows, child))
-        place, child = child, 2 * child + 1
-    store(totals, place, total)
-    store(rows, place, row)
+        share = (1.03 * count - under) / (left - under)  # a guess, as if they were evenly spread
+        middle, within = low + (limit - low) * share, 0
+        for place in range(0, size, 8):
+            within += bit_count(bits(load(totals, place, 8) <= middle))
+        if within < count:
+            low, under = middle, within
+        else:
+            limit, left = middle, within
+
+    if left > count + count // 2:  # many are equal, or their sizes are far apart
+        _sort(totals, rows, count)
+        left, limit = count, get(totals, count - 1)
+    elif left < size:
+        left = 0
+        for place in range(size):
+            total, row = get(totals, place), get(rows, place)
+            store(totals, left, total)
+            store(rows, left, row)
+            left += total <= limit
+    store(rows, SIZE, left)
+    store(rows, FULL, left + count // 3)
+    return limit
+
+
+@inlined
+def _sort(totals: Floats, rows: Ints, count: int) -> None:
+    """Put a pile's lowest totals first, in order. Each one's place is the number of lower ones."""
+    size, part = get(rows, SIZE), _part(count)
+    for first in range(0, size, 16):
+        some, lower = load(totals, first, 16) * -1.0, repeat(0, 16)
+        for place in range(size):
+            lower = lower - where(some < -get(totals, place), -1, repeat(0, 16))
+        store(rows, part + first, lower)
+        store(rows, 2 * part + first, repeat(0, 16))
+    for place in range(size):
+        lower = get(rows, part + place)
+        equal = get(rows, 2 * part + lower)
+        store(rows, 2 * part + lower, equal + 1)
+        store(totals, part + lower + equal, get(totals, place))
+        store(totals, 2 * part + lower + equal, np.float64(get(rows, place)))
+    for place in range(min(size, count)):
+        store(totals, place, get(totals, part + place))
+        store(rows, place, np.int64(get(totals, 2 * part + place)))
 
 
 @inlined
@@ -82,11 +138,9 @@ def report(
     distances, found = answer
     count = found.shape[1]
     if count > SHORT:
-        for last in range(count - 1, 0, -1):
-            total, row = get(totals, last), get(rows, last)
-            store(totals, last, get(totals, 0))
-            store(rows, last, get(rows, 0))
-            _sink(totals, rows, last, total, row)
+        _sort(totals, rows, count)
+        for place in range(get(rows, SIZE), count):
+            store(totals, place, np.inf)
 
     settled = get(totals, count - 1) < np.inf
     for place in range(count):

@@ -43,7 +43,7 @@ class Job:
 
     def tree_building(self) -> float:
         halvings = log2(1 + self.points / 32)
-        return (30_000 + self.points * (2.5 * halvings + 3 * self.columns)) * NANOSECOND
+        return (30_000 + self.points * (2.5 * halvings + 7 * self.columns)) * NANOSECOND
 
     def tree(self, reads: float) -> float:
         """`reads` counts the leaves and nodes that one query reads."""
@@ -65,7 +65,8 @@ class Job:
         return self.count * (1 + log(self.points / self.count))
 
     def _placing(self) -> float:
-        return 10 + min(self.count, 500) / 8
+        """For one arrival, with its part of the final sorting."""
+        return 12 + self.count / 24
 
     def _for_each(self, nanoseconds: float, overhead_microseconds: float) -> float:
         return (self.queries * nanoseconds + 1000 * overhead_microseconds) * NANOSECOND

@@ -158,6 +158,12 @@ def first_bit(builder: Any, number: Any) -> Any:
     return builder.cttz(number, ir.IntType(1)(1))
 
 
+@instruction(lambda number: types.int64)
+def bit_count(builder: Any, number: Any) -> Any:
+    """How many bits are set."""
+    return builder.ctpop(number)
+
+
 @instruction(lambda lanes: lanes.dtype)
 def lowest(builder: Any, lanes: Any) -> Any:
     """The least number in any lane."""

@@ -69,7 +69,7 @@ def _among(
     for query in range(queries.shape[0]):
         first = query * candidates.shape[1] if candidates.shape[0] > 1 else 0
         size = get(sizes, query)
-        best.clear(totals)
+        best.clear(totals, rows, count)
         worst = np.inf
         for start in range(0, size, 8):
             real = counting(8) < size - start
@@ -82,7 +82,7 @@ def _among(
                 hopeful &= hopeful - 1
                 if get(eight, lane) < worst:
                     row = get(candidates, first + start + lane)
-                    worst = best.add(totals, rows, count, get(eight, lane), row)
+                    worst = best.add(totals, rows, count, get(eight, lane), row, worst)
         best.report(totals, rows, p, points, queries, query, (distances, found))
 
 

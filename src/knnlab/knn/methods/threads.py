@@ -4,20 +4,24 @@ The threads last for one loop only, so none is left over when a process forks.
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
-from threading import Event, get_ident
+from threading import Event
 from typing import TypeVar
 
 import joblib
 
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 SHORTEST = 3e-4  # seconds of work that make a thread worth starting
 LONGEST = 0.02  # seconds that one piece should take, since Ctrl-C waits for it
 
-_callers: set[int] = set()  # the threads that are inside `share` now
+_claims: list[None] = []  # one for each job under way. Threads can safely append and pop
+_one_core = ContextVar("one_core", default=False)
 
 
 def cores() -> int:
@@ -40,18 +44,33 @@ def share(
     `seconds` is a guess at the time for all of them. Work that finds its piece much slower than
     that may stop early, and return where to go on from.
     """
-    threads = 1
-    _callers.add(get_ident())
-    try:
-        if seconds >= 2 * SHORTEST:
-            threads = max(1, min(cores() // len(_callers), int(seconds / SHORTEST)))
+    with _claim() as free:
+        threads = min(free(), int(seconds / SHORTEST)) if seconds >= 2 * SHORTEST else 1
         pieces = max(1 if threads == 1 else 4 * threads, int(seconds / LONGEST))
         pieces = min(pieces, max(threads, int(seconds / SHORTEST)))
         step = max(1, -(-items // (pieces * multiple))) * multiple
         starts = iter(range(0, items, step))
         _run(lambda stopped: _take_pieces(work, starts, step, items, stopped), threads)
+
+
+def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    """`map`, with a core for each task at a time. Ctrl-C waits for the tasks that have begun."""
+    with _claim() as free:
+        pool = ThreadPoolExecutor(free(), initializer=_one_core.set, initargs=(True,))
+        try:
+            yield from pool.map(work, tasks)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _claim() -> Iterator[Callable[[], int]]:
+    """Take a share of the cores. Whoever else is at work now, such as other visitors, has one."""
+    _claims.append(None)
+    try:
+        yield lambda: 1 if _one_core.get() else max(1, cores() // len(_claims))
     finally:
-        _callers.discard(get_ident())
+        _claims.pop()
 
 
 def in_pieces(

@@ -162,7 +162,7 @@ def _walk(
     reads = done = 0
     while done < order.shape[0] and reads * columns < PATIENCE:
         query = get(order, done)
-        best.clear(totals)
+        best.clear(totals, rows, count)
         worst = np.inf
         node, parent, top = 0, 0, LEAF - 8
         while top >= LEAF or node == 0:
@@ -184,8 +184,9 @@ def _walk(
                         total = distance(points, row, queries, query, careful_p)
                         if total >= worst:
                             continue
-                    worst = best.add(totals, rows, count, total, row)
-                    hopeful &= bits(measured < worst)
+                    before, worst = worst, best.add(totals, rows, count, total, row, worst)
+                    if count <= best.SHORT or worst < before:
+                        hopeful &= bits(measured < worst)
 
             # Go to the nearest unvisited child that could hold a better point, climbing if none.
             while top >= LEAF:

@@ -1,15 +1,11 @@
 """A visitor shares the server with a class, so the size of their work is checked beforehand."""
 
-import pandas as pd
-
 from knnlab import limits
 from knnlab.data.dataset import Dataset
 from knnlab.experiments.study import Study
-from knnlab.knn.settings import POWERS, Settings
+from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
 from knnlab.model import KNNModel
-
-ODD_POWER = 20  # how much slower a search is when it must raise each difference to a power
 
 
 def check(amount: float, limit: int, what: str, advice: str) -> None:
@@ -22,18 +18,12 @@ def check(amount: float, limit: int, what: str, advice: str) -> None:
 
 def search_cost(examples: int, columns: int, settings: Settings) -> int:
     """The arithmetic that one query needs, at worst."""
-    is_odd = settings.p is not None and settings.p not in POWERS.values()
-    return examples * columns * (ODD_POWER if is_odd else 1)
-
-
-def prepared_columns(dataset: Dataset) -> int:
-    kinds = dataset.features.dtypes
-    return sum(len(one.categories) if isinstance(one, pd.CategoricalDtype) else 1 for one in kinds)
+    return examples * columns * settings.effort
 
 
 def check_table(dataset: Dataset) -> None:
     check(len(dataset), limits.MAX_PAGE_AGENTS, "rows", "Take a sample")
-    cells = len(dataset) * prepared_columns(dataset)
+    cells = len(dataset) * dataset.prepared_columns
     what = "numbers, with a column for each category's level"
     check(cells, limits.MAX_PAGE_CELLS, what, "Choose fewer columns")
 
@@ -56,6 +46,6 @@ def check_sweep(study: Study) -> None:
     votes = study.predictions * len(grid) * classes
     check(votes, limits.MAX_PAGE_SWEEP_VOTES, "votes", "Try fewer settings or repeats")
     distances = {(one.distance, one.p): one for one in grid}.values()
-    columns = prepared_columns(dataset)
+    columns = dataset.prepared_columns
     cost = study.predictions * sum(search_cost(len(dataset), columns, one) for one in distances)
     check(cost, limits.MAX_PAGE_SWEEP_SEARCH, "steps of search", "Try fewer distances or repeats")
