@@ -100,13 +100,16 @@ class Index:
         width = asking.k + 1 + (asking.leave_out is not None)
         work = len(everyone) * (width + self.count * self.columns / 2000)
         if len(everyone) >= 6 * TRIAL and work > 10_000 and self._may_tie():
-            trial = everyone[:: -(-len(everyone) // TRIAL)]
-            tried = self._rounds(
-                asking, trial, width + width // 2 + 16, Found.needed, len(everyone)
-            )
-            needed = np.sort(np.concatenate(list(tried)))
-            width = int(min(needed[-2], 2 * needed[len(needed) // 2] + 8))
+            width = self._best_width(asking, width + width // 2 + 16)
         return self._rounds(asking, everyone, width, use)
+
+    def _best_width(self, asking: "Asking", generous: int) -> int:
+        """By a trial of a few queries. One that must be asked again costs about double."""
+        count = len(asking.points)
+        trial = np.arange(0, count, -(-count // TRIAL))
+        needed = np.concatenate(list(self._rounds(asking, trial, generous, Found.needed, count)))
+        again = (needed > needed[:, None]) * (2 * needed + 32)
+        return int(needed[(needed + again.mean(axis=1)).argmin()])
 
     def _may_tie(self) -> bool:
         """Whether a column repeats its values. If one doesn't, ties are rare."""

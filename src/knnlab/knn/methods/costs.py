@@ -21,9 +21,8 @@ class Job:
     def plain(self) -> float:
         column = 0.5 if self.p == 2 else 0.9 if is_simple(self.p) else 12
         calls = (10 + self.columns) * (1 + self.queries * self.points / 2**15)
-        return self._for_each(
-            self.points * (3 + column * self.columns) + 20 * self.count, 2 * calls
-        )
+        each = self.points * (3 + column * self.columns) + 20 * self.count
+        return self._for_each(each, 2 * calls + self.points * self.columns / 200)
 
     def product(self) -> float:
         each = self.points * (2.5 + 0.03 * self.columns) + self.count * (30 + 3 * self.columns)
@@ -43,7 +42,8 @@ class Job:
 
     def tree_building(self) -> float:
         halvings = log2(1 + self.points / 32)
-        return (30_000 + self.points * (2.5 * halvings + 7 * self.columns)) * NANOSECOND
+        copying = 3 * self.columns + 6 * max(self.columns - 16, 0)  # long rows overflow the cache
+        return (30_000 + self.points * (2.5 * halvings + copying)) * NANOSECOND
 
     def tree(self, reads: float) -> float:
         """`reads` counts the leaves and nodes that one query reads."""

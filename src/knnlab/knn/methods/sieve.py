@@ -16,6 +16,7 @@ Chebyshev's distance the score is the distance.
 from typing import Any
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 
 from knnlab.arrays import Floats, Ints
 from knnlab.knn.methods import scan
@@ -41,7 +42,8 @@ from knnlab.knn.methods.plain import Answer, blank_answer
 from knnlab.knn.methods.rounding import OUTSIDE, Grid, Wholes, scattered
 from knnlab.knn.methods.threads import share
 
-TILE = 32  # points that are scored at once, against 4 queries
+# Points that are scored at once, against 4 queries: as many as the processor's registers can hold.
+TILE = 32 if get_host_cpu_features().get("avx512f") else 16
 STRETCH = 6144  # pairs that stay in the fastest cache while every query of a block passes over them
 BLOCK = 256  # queries that are sifted together
 HIGHEST = 2**31 - 1
