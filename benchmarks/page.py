@@ -89,9 +89,11 @@ def one_visitor(browser, folder: Path) -> None:
 
 def a_class(browser) -> None:
     with serving() as server:
-        memory = psutil.Process(server.pid).memory_info
+        process = psutil.Process(server.pid)
+        memory = process.memory_info
         context = browser.new_context(viewport=LAPTOP)
         Visitor(context, server.address).page.goto("about:blank")
+        time.sleep(3)  # the server loads its compiled search
         before = memory().rss
         visitors = [Visitor(context, server.address) for _ in range(CLASS)]
         for visitor in visitors:
@@ -100,6 +102,7 @@ def a_class(browser) -> None:
             for visitor in visitors:
                 visitor.press("setup")
                 visitor.page.evaluate("window.times = []")
+            used = sum(process.cpu_times()[:2])
             for tick in range(1, 6):
                 moment = time.time() * 1000 + 1000
                 for turn, visitor in enumerate(visitors):
@@ -109,6 +112,8 @@ def a_class(browser) -> None:
                     visitor.wait_for(ticks=tick)
             times = [one for visitor in visitors for one in visitor.page.evaluate("times")]
             report(f"{CLASS} visitors step {title}", times)
+            used = sum(process.cpu_times()[:2]) - used
+            print(f"  The server's own work: {1e3 * used / len(times):.0f} ms a step.")
         errors = sum(len(one.errors) + one.page.get_by_role("alert").count() for one in visitors)
         each = (memory().rss - before) / CLASS / 1e6
         context.close()

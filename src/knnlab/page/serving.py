@@ -1,9 +1,12 @@
 """Solara's server, set up for a class: no word to other hosts, and no visit kept for long."""
 
 import socket
+import subprocess
+import sys
 import warnings
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from threading import Thread
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -18,6 +21,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from knnlab.knn.methods import warm_up
 from knnlab.messages import notify
 from knnlab.page import app
 from knnlab.page.listening import host_of, is_private
@@ -39,6 +43,7 @@ def run(offer: Offer, listener: socket.socket, ready: Callable[[], object]) -> N
     async def lifespan(site: Starlette) -> AsyncIterator[None]:
         async with solara_server.lifespan(site):
             ready()
+            Thread(target=_load_compiled_search, daemon=True).start()
             yield
 
     # Solara's own route would fetch a library that it lacks from the internet.
@@ -60,6 +65,13 @@ def run(offer: Offer, listener: socket.socket, ready: Callable[[], object]) -> N
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def _load_compiled_search() -> None:
+    """So that no visitor waits for it. Compiling would slow this process, so another does that."""
+    code = "from knnlab.knn.methods import warm_up; warm_up()"
+    subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, check=False)
+    warm_up()
 
 
 def _set_up_solara() -> None:
