@@ -51,7 +51,7 @@ class Index:
         self.origin = origin
         self.distance = distance_of(settings)
         points = self.distance.placed(points, "Example")
-        merged = only_for is None or self._merging_pays(only_for * usual_copies(points))
+        merged = only_for is None or self._merging_pays(4 * only_for * usual_copies(points))
         self._arrange(points, merged)
 
     def search(
@@ -135,9 +135,9 @@ class Index:
                     yield from results
                     unfinished.append(left)
             waiting = np.concatenate(unfinished)
-            width, growth = int(width * growth) + 8, min(2 * growth, 8)
+            width, growth = int(width * growth) + 8, min(2 * growth, 5)
             beyond_k = len(waiting) * (min(width, self.count) - asking.k)
-            if growth > 3 and not self.sites.merged and self._merging_pays(beyond_k / 4):
+            if growth > 3 and not self.sites.merged and self._merging_pays(beyond_k):
                 self._arrange(self.sites.points, merged=True)
 
     def _look(

@@ -131,7 +131,8 @@ class Searcher:
 
         # Clustered or correlated points suit a tree even in many columns, but only a trial tells.
         stake = costs[fastest] + self._spent
-        affordable = "tree" in self._indexes or 4 * building["tree"] < stake
+        odds = min(job.columns / 4, 4)  # against the tree's winning
+        affordable = "tree" in self._indexes or odds * building["tree"] < stake
         long_enough = costs[fastest] > (NEGLIGIBLE if "tree" in _loaded else LOADING)
         if (
             "tree" in methods
