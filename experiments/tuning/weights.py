@@ -3,39 +3,41 @@
 A k-NN prediction jumps as neighbours change places, so it has no slope to follow. Here every other
 example votes instead, by a kernel that fades with distance. The error of that vote changes smoothly
 with the weights, so an optimiser can move all of them at once. Each column pays a price for being
-used, which takes a column of noise to 0.
+used, which takes a column of noise to 0. Weights found on several halves of the rows are then
+averaged, which steadies them.
 """
 
-import math
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from knnlab.arrays import Flags, Floats
+from knnlab.arrays import Floats
 from knnlab.data.problem import Prepared
+from knnlab.knn.methods.threads import side_by_side
 
-MOST_ROWS = 9000  # a larger table is sampled
-GROUP = 3000  # the most rows that vote on each other
+HALVINGS = 4
+MOST_ROWS = 2000  # in one half. A larger table is sampled
 BLOCK = 64  # queries at once: few enough to stay in the processor's cache
 STEPS = 15
 PRICE, KNEE = 2.0, 0.1  # a column of weight w costs PRICE * log(1 + w² / KNEE)
 NEGLIGIBLE = 0.03  # of the largest weight
 # Evidence is counted as a likelihood ratio counts it. Noise alone seldom gathers this much.
-CHANCE = 15
+CHANCE = 10
 
 
 def learn_weights(prepared: Prepared) -> dict[str, float] | None:
     """Each source column's weight, the largest being 1. None if no column beats chance."""
-    points, labels = _sample(prepared)
-    if not labels.any() or not points.any():
-        return None
     names, shares = _shares(prepared.preparation.sources)
+    spread = np.sqrt(np.sort(prepared.examples, axis=0).var(axis=0) @ shares)
+    spread[spread == 0] = 1
+    units = np.exp(shares @ np.log(spread))  # dividing by them, so that units play no part
+    halves = [(points / units, labels) for points, labels in _halves(prepared)]
     with threadpool_limits(1):  # so that the number of cores can't change a sum's last digit
-        spread = np.sqrt(points.var(axis=0) @ shares)
-        varies, spread = spread > 0, np.where(spread > 0, spread, 1)
-        even = points / np.exp(shares @ np.log(spread))  # so that units play no part
-        found, evidence = _search(even, labels, shares, varies)
+        searches = list(side_by_side(lambda half: _search(*half, shares), halves))
+    squares, evidence = (np.mean(part, axis=0) for part in zip(*searches, strict=True))
+    found = np.sqrt(squares)
     weights = np.where(found > NEGLIGIBLE * found.max(), found, 0) / spread
     some_left = (shares @ (weights == 0) == 0).any()  # a product of columns needs each of them
     if not (some_left and evidence > CHANCE + 2 * np.log(len(names))):
@@ -54,9 +56,11 @@ def _shares(sources: list[tuple[str, ...]]) -> tuple[list[str], Floats]:
     return names, shares
 
 
-def _search(points: Floats, labels: Floats, shares: Floats, varies: Flags) -> tuple[Floats, float]:
-    """The weights, and the evidence that they predict better than the labels' mean does."""
-    rows, groups = len(points), math.ceil(len(points) / GROUP)
+def _search(points: Floats, labels: Floats, shares: Floats) -> tuple[Floats, float]:
+    """Each column's share of the squared weights, and the evidence that they beat a guess."""
+    rows, varies = len(points), points.any(axis=0) @ shares > 0
+    if not (labels.any() and varies.any()):
+        return np.zeros(len(varies)), 0.0
     start = np.sqrt(4 / len(varies))  # two rows start equally far apart, however many columns
 
     def price(weights: Floats) -> float:
@@ -65,31 +69,39 @@ def _search(points: Floats, labels: Floats, shares: Floats, varies: Flags) -> tu
     def cost(multiples: Floats) -> tuple[float, Floats]:
         weights = start * multiples.clip(min=1e-6)
         placed = points * np.exp(shares @ np.log(weights))
-        each = [_smooth_error(placed[at::groups], labels[at::groups]) for at in range(groups)]
-        error, slope = (np.sum(part, axis=0) / rows for part in zip(*each, strict=True))
-        error += 1e-3  # a perfect vote mustn't have a logarithm of minus infinity
-        rise = slope @ shares / error + 2 * PRICE * weights**2 / (KNEE + weights**2) / rows
+        error, slope = _smooth_error(placed, labels)
+        error = error / rows + 1e-3  # a perfect vote mustn't have a logarithm of minus infinity
+        rise = slope @ shares / rows / error + 2 * PRICE * weights**2 / (KNEE + weights**2) / rows
         return np.log(error) + price(weights) / rows, rise * start / weights
 
     bounds, options = [(0, 100)] * len(varies), {"maxfun": STEPS, "ftol": 1e-4}
     found = minimize(
         cost, varies * 1.0, jac=True, method="L-BFGS-B", bounds=bounds, options=options
     )
-    return start * found.x, price(start * found.x) - rows * found.fun
+    squares = found.x**2
+    return squares / (squares.sum() or 1), price(start * found.x) - rows * found.fun
 
 
-def _sample(prepared: Prepared) -> tuple[Floats, Floats]:
-    """Examples, and labels of variance 1. A class is a 0/1 column. Row order plays no part."""
-    points, dataset = prepared.examples, prepared.dataset
-    codes = dataset.codes[prepared.split.train]
-    keys = np.einsum("ij,j->i", points, 1 / np.sqrt(np.pi + np.arange(points.shape[1])))
-    chosen = np.random.default_rng(0).permutation(np.lexsort((codes, keys)))[:MOST_ROWS]
-    points, codes = points[chosen], codes[chosen]
-    labels = (codes[:, None] == np.unique(codes)) * 1.0 if dataset.class_count else codes[:, None]
-    points, labels = (
-        np.where(np.ptp(at, axis=0), at - at.mean(axis=0), 0) for at in (points, labels)
-    )
-    return points, labels / (np.sqrt(labels.var(axis=0).sum()) or 1)
+def _halves(prepared: Prepared) -> Iterator[tuple[Floats, Floats]]:
+    """Random halves of the examples, with their labels, centred. Row order plays no part.
+
+    A class is a 0/1 column, and the labels are scaled to a variance of 1.
+    """
+    examples, dataset = prepared.examples, prepared.dataset
+    codes, rng = dataset.codes[prepared.split.train], np.random.default_rng(0)
+    keys = np.einsum("ij,j->i", examples, 1 / np.sqrt(np.pi + np.arange(examples.shape[1])))
+    order, size = np.lexsort((codes, keys)), min(max(len(codes) // 2, 1), MOST_ROWS)
+    for _ in range(HALVINGS):
+        shuffled = rng.permutation(order)
+        for half in shuffled[:size], shuffled[-size:]:
+            labels = codes[half, None]
+            if dataset.class_count:
+                labels = (labels == np.unique(labels)) * 1.0
+            points, labels = (
+                np.where(np.ptp(at, axis=0), at - at.mean(axis=0), 0)
+                for at in (examples[half], labels)
+            )
+            yield points, labels / (np.sqrt(labels.var(axis=0).sum()) or 1)
 
 
 def _smooth_error(exact: Floats, exact_labels: Floats) -> tuple[float, Floats]:

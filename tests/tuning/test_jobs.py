@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from unittest import mock
 
@@ -13,7 +14,7 @@ import pytest
 
 import knnlab
 from knnlab import InputError
-from knnlab.experiments import jobs
+from knnlab.experiments import jobs, sweep
 from knnlab.experiments.jobs import Workers
 from knnlab.experiments.tuning.outcome import FRAMES
 from knnlab.knn.methods.threads import cores
@@ -128,3 +129,18 @@ def test_ctrl_c_leaves_no_workers_and_no_output(tmp_path, worked):
 def test_workers_are_checked(options):
     with pytest.raises(InputError):
         Workers(**options)
+
+
+def test_threads_give_identical_results_and_can_be_cancelled(monkeypatch):
+    def cancel(share):
+        raise KeyboardInterrupt
+
+    found = []
+    for in_threads in False, True:
+        monkeypatch.setattr(sweep, "_suits_threads", lambda study, suits=in_threads: suits)
+        found.append(knnlab.sweep("titanic", kernel="rank,inv"))
+    assert found[0].by_resample.equals(found[1].by_resample)
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        knnlab.sweep("titanic", repeats=300, progress=cancel)
+    assert threading.active_count() <= before
