@@ -20,3 +20,6 @@ class Example(ContinuousSpaceAgent):
         super().__init__(model.space, model)
         self.label = label
         self.row = row
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of row {self.row}: {self.label!r}>"

@@ -38,12 +38,20 @@ class Query(ContinuousSpaceAgent):
         self.view = self.model.view
 
     def vote(self) -> Any:
-        """The class with the most weight among the neighbours, or their weighted mean."""
+        """The class with the most weight among the neighbours, or their weighted mean.
+
+        The view has counted every query's vote at once. Ties and kernels aside, this is
+        `statistics.mode(example.label for example in self.neighbours)`.
+        `netlogo/textbook.py` has the whole of k-NN in that plain style.
+        """
         return self.view.winners[self] if self.view else None
 
     def forget(self) -> None:
         self.view = None
         self.label = None
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of row {self.row}: {self.label!r}>"
 
     @property
     def neighbours(self) -> list[Example]:

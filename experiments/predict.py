@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from knnlab.arrays import Labels
-from knnlab.data.cells import cell_text
+from knnlab.data.cells import cell_text, listing
 from knnlab.data.loading import Columns, Schema, load_queries
 from knnlab.data.preparation import Preparation, Preparer
 from knnlab.data.problem import Prepared
@@ -52,8 +53,29 @@ class Predictor:
         """The queries' own columns, then the answers. One row for each query, in order."""
         given, features = load_queries(queries, self.schema)
         self.preparation.notify_unseen(features)
+        self._notify_of_strangers(features)
         votes = self.voters.predict(self.preparation.transform(features), self.settings)
         return with_answers(given, votes, self.classes)
+
+    @cached_property
+    def _spans(self) -> pd.DataFrame:
+        training = self.prepared.dataset.features.take(self.prepared.fitted_on)
+        return pd.DataFrame(
+            {"least": training.min(numeric_only=True), "most": training.max(numeric_only=True)}
+        )
+
+    def _notify_of_strangers(self, features: pd.DataFrame) -> None:
+        """A column that is all gaps, or in other units, still gets predictions, but poor ones."""
+        spans, numbers = self._spans, features[self._spans.index]
+        room = (10 * (spans.most - spans.least)).where(spans.most > spans.least)
+        far = (numbers.max() > spans.most + room) | (numbers.min() < spans.least - room)
+        if far.any():
+            notify(
+                f"Some queries lie far outside the examples in {listing(spans.index[far])}. "
+                "Check their units, such as 33 for 33%."
+            )
+        if len(features) > 2 and (empty := numbers.isna().all()).any():
+            notify(f"Every query has a gap in {listing(spans.index[empty])}.")
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write a file that `knnlab.load` and `knnlab predict` open. It holds the examples."""

@@ -102,6 +102,8 @@ class KNNModel(Reporters, mesa.Model):
     @k.setter
     def k(self, k: int) -> None:
         self.settings = replace(self.settings, k=k)
+        if self.ticks > k:
+            self.go_to(k)
         self.running = self.ticks < k
 
     @property
@@ -122,6 +124,7 @@ class KNNModel(Reporters, mesa.Model):
         return self._create(Example, [position], [label])[0]
 
     def add_query(self, position: ArrayLike, truth: Any = None) -> Query:
+        """A new query. Its position, too, is after any scaling."""
         return self.add_queries([position], [truth])[0]
 
     def add_queries(self, positions: Any, truth: Any = None) -> list[Query]:

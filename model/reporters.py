@@ -1,16 +1,19 @@
 """What a model reports about itself: NetLogo's monitors."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
+from operator import is_
 from typing import Any
 
 import numpy as np
+from mesa import Agent
 
 from knnlab.agents.view import View
 from knnlab.arrays import Ints
 from knnlab.knn import metrics
 from knnlab.knn.votes import Votes
-from knnlab.messages import InputError
+from knnlab.messages import InputError, notify
 
 COUNTS = ("count_examples", "count_queries", "count_correct", "count_wrong", "count_ambiguous")
 CLASS_REPORTERS = ("ticks", *metrics.CLASSIFICATION, "confusion_matrix", *COUNTS)
@@ -23,6 +26,8 @@ class Outcome:
     def __init__(self, view: View) -> None:
         queries, census = view.census.queries, view.census
         labels, truths = [query.label for query in queries], [query.truth for query in queries]
+        if not all(map(is_, labels, view.winners.values())):
+            _check_votes(labels)
         scored: Any = slice(None)
         if None in labels or None in truths:
             scored = [
@@ -38,12 +43,26 @@ class Outcome:
             probabilities = np.pad(probabilities, [(0, 0), (0, len(invented))])
         self.classes, self.positive = census.classes, census.positive
         self.observed = census.codes(truths)
-        self.votes = Votes(census.codes(labels), probabilities, view.votes.ambiguous[scored])
+        predicted = census.codes(labels)
+        if census.classes and (own := predicted != view.votes.predicted[scored]).any():
+            # A query that overrules its neighbours is taken to be sure.
+            sure = predicted[:, None] == np.arange(len(census.classes))
+            probabilities = np.where(own[:, None], sure, probabilities)
+        self.votes = Votes(predicted, probabilities, view.votes.ambiguous[scored])
 
     @cached_property
     def scores(self) -> dict[str, float]:
         found = metrics.scores(self.observed, self.votes, self.positive)
         return {name: float(value) for name, value in found.items()}
+
+
+def _check_votes(labels: list[Any]) -> None:
+    for label in labels:
+        if isinstance(label, Agent) or not isinstance(label, Hashable):
+            kind = type(label).__name__
+            raise InputError(f"vote must return one label, such as example.label, not this {kind}.")
+    if all(label is None for label in labels):
+        notify("No query has a label. Does your vote end with return?")
 
 
 class Metric:

@@ -247,3 +247,25 @@ def test_sweep_and_batch_agree_on_a_whole_grid_for_numbers():
 def test_a_mistake_is_named(attempt, cause):
     with pytest.raises(InputError, match=cause):
         attempt()
+
+
+def voting(rule):
+    return type("Own", (Query,), {"vote": rule})
+
+
+def test_a_rule_of_your_own_gets_no_credit_for_the_usual_probabilities():
+    assert finished(KNNModel("moons", k=1, query_type=voting(lambda _: "upper"))).roc_auc == 0.5
+
+
+def test_a_beginners_slips_in_vote_are_named(caplog):
+    for slip in (lambda query: query.neighbours[0]), (lambda query: ["a"]):
+        with pytest.raises(InputError, match="vote must return one label"):
+            finished(KNNModel("iris", query_type=voting(slip)))
+    finished(KNNModel("iris", query_type=voting(lambda query: None)))
+    assert "end with return" in caplog.text
+
+
+def test_lowering_k_takes_the_model_back():
+    model = finished(KNNModel("iris", k=5))
+    model.k = 3
+    assert (model.ticks, model.accuracy) == (3, finished(KNNModel("iris", k=3)).accuracy)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from knnlab.arrays import Flags
 from knnlab.data.cells import as_text, quote
@@ -76,6 +77,8 @@ class Plan:
 
         dataset, split = _divided(dataset, aims.split_column, testing, resampling.seed)
         training = dataset.take(split.train)
+        _notify_of_copies(dataset, split)
+        _notify_of_large_positive(training, aims, options)
         if preparer.recipe is not None and "test" in testing:
             preparer.recipe.check(dataset.features)
         if not resampling.given:
@@ -131,6 +134,28 @@ def _marked_test(dataset: Dataset, column: str) -> Flags:
             f"Column {quote(column)} needs rows that say train and rows that say test."
         )
     return is_test
+
+
+def _notify_of_copies(dataset: Dataset, split: Split) -> None:
+    """Rows that are alike by chance often differ in their labels. Rows entered twice don't."""
+    features = pd.util.hash_pandas_object(dataset.features, index=False)
+    whole = pd.util.hash_pandas_object(pd.DataFrame({"x": features, "y": dataset.codes}), False)
+    alike, same = (at.iloc[split.test].isin(at.iloc[split.train]).sum() for at in (features, whole))
+    if same >= max(0.98 * alike, 0.05 * len(split.test), 3):
+        notify(
+            f"{same:,} of the {len(split.test):,} test rows are identical to a training row. If "
+            "they are the same cases entered twice, the scores are too good: remove the copies."
+        )
+
+
+def _notify_of_large_positive(training: Dataset, aims: Aims, options: Options) -> None:
+    if aims.choose_threshold == "f1" and options.get("positive") is None:
+        assert training.classes is not None
+        if (share := (training.codes == training.positive).mean()) > 0.6:
+            notify(
+                f"f1 is about the positive class, which has {share:.0%} of the rows. "
+                f"To find the rarer one, add --positive {quote(training.classes[0])}."
+            )
 
 
 def _default_folds(training: Dataset) -> int | None:

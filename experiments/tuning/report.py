@@ -11,7 +11,8 @@ from knnlab.experiments.tuning.outcome import Tuning
 
 def tuning_report(found: Tuning) -> str:
     title = f"Predicting {found.summary['target']} with k-NN"
-    return page(title, words.answer(found), words.notes(found), list(_sections(found)))
+    notes = words.notes(found) + found.summary["notices"]
+    return page(title, words.answer(found), notes, list(_sections(found)))
 
 
 def _sections(found: Tuning) -> Iterator[Section]:
@@ -21,6 +22,8 @@ def _sections(found: Tuning) -> Iterator[Section]:
         "Cross-validated means, with bars of one standard error each way. A small k follows the "
         "noise, and a large one blurs the pattern. The ring is the chosen setting."
     )
+    if found.summary["choose_threshold"]:
+        text += " These are by majority vote, before the cut-off was chosen."
     yield Section("Each metric against k", text, tuple(panels))
     yield Section("The best settings", tables=(words.top(found),))
     if len(found.weights):
@@ -33,6 +36,7 @@ def _sections(found: Tuning) -> Iterator[Section]:
         bars = plots.bars(rows["column"], rows["importance"], label, rows["std_dev"])
         yield Section("Importance", words.shuffling(found), (bars,), (words.importance(found),))
     yield from _test_sections(found)
+    yield Section("The data", tables=(words.columns(found),))
 
 
 def _test_sections(found: Tuning) -> Iterator[Section]:

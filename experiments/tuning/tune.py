@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from knnlab.data.loading import Schema
 from knnlab.data.problem import Prepared, Problem
 from knnlab.data.writing import Place, check_folder
 from knnlab.experiments import summary
@@ -24,6 +25,7 @@ from knnlab.knn import metrics
 from knnlab.knn.equality import reaches
 from knnlab.knn.settings import Settings
 from knnlab.knn.votes import Votes
+from knnlab.messages import overhearing
 
 
 def tune(
@@ -50,8 +52,9 @@ def tune(
     if out is not None:
         inputs = [data, options.get("test"), options.get("recipe")]
         check_folder(out, FILES, force=force, inputs=inputs)
-    plan = Plan.of(data, labels, **options)
-    found = _carry_out(plan, progress or (lambda share: None))
+    with overhearing() as notices:
+        found = _carry_out(Plan.of(data, labels, **options), progress or (lambda share: None))
+    found.summary["notices"] = notices
     if out is not None:
         found.save(out, force=force)
     return found
@@ -162,6 +165,8 @@ def _summary(
         "data": dataset.name,
         "target": dataset.target,
         "features": dataset.features.columns.tolist(),
+        "kinds": [reading.kind for reading in Schema.of(dataset).features.values()],
+        "gaps": dataset.features.isna().sum().tolist(),
         "classes": found.classes,
         "positive": None if dataset.positive is None else found.classes[dataset.positive],
         "recipe": recipe and recipe.name,

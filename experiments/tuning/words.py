@@ -2,10 +2,11 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Ints
-from knnlab.data.cells import cell_text, counted
+from knnlab.data.cells import cell_text, counted, listing
 from knnlab.experiments.summary import Figures, number
 from knnlab.experiments.tuning.outcome import Tuning
 from knnlab.knn.metrics import confusion_matrix
@@ -17,7 +18,8 @@ def answer(found: Tuning) -> str:
     about, best = found.summary, found.best
     metric = about["metric"]
     guess = "commonest class" if about["classes"] else "mean"
-    shown = [name for name in dict.fromkeys([metric, "accuracy"]) if name in found.test]
+    beside = about["choose_threshold"] if about["choose_threshold"] in found.test else "accuracy"
+    shown = [name for name in dict.fromkeys([metric, beside]) if name in found.test]
     ours = " and ".join(f"{name} {number(found.test[name])}" for name in shown)
     theirs = " and ".join(number(found.baseline[name]) for name in shown)
     distance = best.distance + (f" (p = {best.p:g})" if best.p else "")
@@ -44,7 +46,7 @@ def notes(found: Tuning) -> list[str]:
         f"({about['resampling']}). The test rows had no part in any choice.",
     ]
     ks = found.results["k"]
-    if ks.min() < found.best.k == ks.max() < about["training_rows"] / 10:
+    if ks.min() < found.best.k == ks.max() < about["training_rows"] / 5:
         lines.append(
             f"No k above {found.best.k} was tried, and one may do better. Use -k for more."
         )
@@ -54,7 +56,22 @@ def notes(found: Tuning) -> list[str]:
         lines[-1] += f" It is predicted from a probability of {number(threshold)} up."
     if about["choose_threshold"]:
         lines[-1] += f" That cut-off has the best cross-validated {about['choose_threshold']}."
+        lines[-1] += " The settings were compared before it was chosen, by majority vote."
+    if len(about["classes"]) > 2:
+        matrix = tested_matrix(found)
+        missed = np.flatnonzero((matrix.sum(axis=1) > 0) & (matrix.sum(axis=0) == 0))
+        if len(missed):
+            lines.append(
+                f"No test row was predicted as {listing(about['classes'][at] for at in missed)}. "
+                "Precision and f1 are means over the other classes, so go by recall or kappa."
+            )
     return lines
+
+
+def columns(found: Tuning) -> Figures:
+    read = zip(*(found.summary[part] for part in ("features", "kinds", "gaps")), strict=True)
+    rows = [[name, kind, f"{gaps:,}"] for name, kind, gaps in read]
+    return Figures("The features", ["column", "read as", "gaps"], rows)
 
 
 def scores(found: Tuning) -> Figures:

@@ -42,3 +42,17 @@ def notices_to(listener: Callable[[str], object]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def overhearing() -> Iterator[list[str]]:
+    """Keep a list of the notices of a piece of work. They still reach their listener."""
+    heard: list[str] = []
+    listener = _listener.get()
+
+    def keep(notice: str) -> None:
+        heard.append(notice)
+        listener(notice)
+
+    with notices_to(keep):
+        yield heard

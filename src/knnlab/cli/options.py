@@ -2,14 +2,15 @@
 
 import inspect
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from knnlab.knn.settings import DISTANCES, KERNELS
 
-Command = TypeVar("Command", bound=Callable[..., None])
+Command = Callable[..., None]
 
 Data = Annotated[
     str, Argument(metavar="DATA", help="A table's file, or a name from `knnlab datasets`.")
@@ -23,6 +24,7 @@ Force = Annotated[bool, Option("--force", help="Replace existing output.")]
 
 def option(kind: Any, flag: str, metavar: str | None, help: str) -> inspect.Parameter:
     """An option whose value is None unless given, so that the default stays in one place."""
+    kind = list[str] if metavar in ("A,B", "RANGE") else kind  # these may be given twice
     return inspect.Parameter(
         flag.lstrip("-").replace("-", "_"),
         inspect.Parameter.KEYWORD_ONLY,
@@ -37,8 +39,15 @@ def taking(*options: inspect.Parameter) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         own = inspect.signature(command).parameters.values()
         named = [parameter for parameter in own if parameter.kind != parameter.VAR_KEYWORD]
-        command.__signature__ = inspect.Signature([*named, *options])  # type: ignore[attr-defined]
-        return command
+
+        @wraps(command)
+        def joining(**given: Any) -> None:
+            command(
+                **{at: ",".join(by) if isinstance(by, list) else by for at, by in given.items()}
+            )
+
+        joining.__signature__ = inspect.Signature([*named, *options])  # type: ignore[attr-defined]
+        return joining
 
     return decorate
 
@@ -47,6 +56,7 @@ COLUMNS = (
     option(str, "--target", "COLUMN", "The column to predict. Default: the last one."),
     option(str, "--features", "A,B", "Use only these columns."),
     option(str, "--ignore", "A,B", "Leave these columns out."),
+    option(str, "--categories", "A,B", "Read these columns of numbers as categories."),
     option(str, "--task", "TASK", "classification or regression. Default: judged by the target."),
     option(str, "--positive", "LABEL", "Of two classes, the positive one. Default: the last."),
     option(bool, "--no-header", None, "The first row is data."),

@@ -16,7 +16,12 @@ ID_NAME = re.compile(
     r"|unnamed(_\d+|: \d+)?|\.\.\.1|(customer|passenger|user|patient|student|sample|record)id)"
     r"|.*[a-z](Id|ID)|(Id|ID|id)[A-Z][a-z].*"
 )
-NEARLY_ALL = 0.9
+# These may also be measures, so it takes more to make them identifiers.
+NUMBER_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(no|nr|num|number|ref|reference|key|serial|sample)\.?|.*#)|.*[a-z](No|Number)"
+)
+TEXT_NAME = re.compile(r"(?i)((first|last|full|student|pupil)[ _.-]?)?name|nombre")
+AXIS_NAME = re.compile(r"(?i)[a-z]\d*|.*(year|month|week|day|hour|time|step|period|age)s?")
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Columns:
     Attributes:
         target: By default, the last column that no other option names.
         features: By default, every other column but the identifiers.
+        categories: Columns of numbers that are codes, such as postcodes.
         positive: Of two classes, the one that precision and recall are about.
         reserved: Columns that other options name, such as the folds. They go to `Dataset.others`.
     """
@@ -33,6 +39,7 @@ class Columns:
     target: str | None = None
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = ()
+    categories: Sequence[str] | None = ()
     task: str | None = None
     positive: object = None
     no_header: bool = False
@@ -41,7 +48,7 @@ class Columns:
     def __post_init__(self) -> None:
         if self.task is not None:
             check_choice("--task", self.task, ("classification", "regression"))
-        for option in ("features", "ignore"):
+        for option in ("features", "ignore", "categories"):
             names = getattr(self, option)
             if names is not None and not isinstance(names, str):
                 if not isinstance(names, Iterable):
@@ -82,10 +89,22 @@ def find_columns(wanted: Iterable[str] | None, names: Sequence[str], table: str)
 
 def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:
     """Whether a column of this kind only names the rows."""
+    is_id = bool(ID_NAME.fullmatch(name))
     if kind == "category":
-        filled = features[name].count()
-        return bool(filled >= 20 and len(features[name].cat.categories) >= NEARLY_ALL * filled)
-    if kind != "number" or not ID_NAME.fullmatch(name):
+        rows, distinct = features[name].count(), len(features[name].cat.categories)
+        enough = 2 if is_id or TEXT_NAME.fullmatch(name) else 10
+    elif kind == "number" and (is_id or NUMBER_NAME.fullmatch(name)):
+        values = features[name].dropna()
+        rows, distinct = len(values), values.nunique() * (values % 1 == 0).all()
+        enough = 1 if is_id else 20
+    else:
         return False
-    values = features[name].dropna()
-    return bool((values % 1 == 0).all() and values.is_unique)
+    # Some rows may have been entered twice.
+    return bool(distinct == rows >= enough or distinct >= rows * (0.4 if is_id else 0.75) >= 15)
+
+
+def counts_rows(column: pd.Series) -> bool:
+    """Whether a long column goes up by 1 in each row, and isn't named for an axis or for time."""
+    if len(column) < 100 or column.dtype.kind != "f" or column.iloc[1] - column.iloc[0] != 1:
+        return False
+    return not AXIS_NAME.fullmatch(str(column.name)) and (column.diff() == 1).mean() > 0.9

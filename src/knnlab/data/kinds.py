@@ -90,9 +90,9 @@ def read_columns(
             return pd.DataFrame(values, chosen.index, chosen.columns, copy=False), {}
     columns, readings = {}, {}
     for name in names:
-        columns[name], readings[name] = read_column(
-            cells[name], habits, like[name] if like else None
-        )
+        known = (like or {}).get(name)
+        advice = "Correct the cell or empty it." if known else ADVICE
+        columns[name], readings[name] = read_column(cells[name], habits, known, advice)
     return pd.DataFrame(columns, cells.index, copy=False), readings
 
 
@@ -164,6 +164,8 @@ def kind_of(column: pd.Series) -> str:
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return "category"
     text = as_text(column)
+    if _are_codes(text):
+        return "category"
     if numbers.plain_numbers(text) is not None:
         return "number"
     counts = _without_gaps(text).value_counts()
@@ -173,6 +175,16 @@ def kind_of(column: pd.Series) -> str:
         if fits.any() and (fits.all() or _are_strays(counts, fits)):
             return kind
     return "category"
+
+
+def _are_codes(text: pd.Series) -> bool:
+    """Whether these are digits of one width that keep their leading zeros, as postcodes do."""
+    if not _without_gaps(text.head(20)).dropna().str.fullmatch("[0-9]{4,}").all():
+        return False
+    if not (padded := text.str.fullmatch("0[0-9]{3,}")).any():
+        return False
+    width = len(text[padded].iloc[0])
+    return bool(_without_gaps(text).dropna().str.fullmatch(f"[0-9]{{{width}}}").all())
 
 
 def _are_strays(counts: pd.Series, fits: np.ndarray) -> bool:

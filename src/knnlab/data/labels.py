@@ -42,7 +42,7 @@ def read_labels(
     labels = _without_gaps(labels, given)
     if labels.dtype.kind == "O":
         labels = _in_one_case(labels, said)
-    if not said:
+    if not said and reading.kind != "category":  # words can only be classes
         other = "regression" if task == "classification" else "classification"
         notify(f"The task is {task} of {quote(column.name)}. For {other}, use --task {other}.")
     return labels, task, reading

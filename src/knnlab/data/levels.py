@@ -30,6 +30,8 @@ def places_among(column: pd.Categorical, levels: Sequence[Level]) -> Ints:
 def notify_of_unseen(unseen: list[tuple[str, Level]], consequence: str) -> None:
     """One notice for all the pairs of column and level that no example has."""
     if unseen:
-        named = [f"{name} = {'a gap' if at is None else quote(at)}" for name, at in unseen[:5]]
+        named = [
+            f"a gap in {name}" if at is None else f"{name} = {quote(at)}" for name, at in unseen[:5]
+        ]
         more = f" and {len(unseen) - 5} more" if len(unseen) > 5 else ""
         notify(f"No example has {', '.join(named)}{more}. {consequence}")

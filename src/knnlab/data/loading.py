@@ -7,13 +7,14 @@ import pandas as pd
 
 from knnlab import limits
 from knnlab.data.cells import counted, listing, quote
-from knnlab.data.columns import Columns, find_column, find_columns, is_identifier
+from knnlab.data.columns import Columns, counts_rows, find_column, find_columns, is_identifier
 from knnlab.data.dataset import Dataset
 from knnlab.data.kinds import PLAIN, Reading, plain_column, read_columns
 from knnlab.data.labels import classes_of, positive_of, read_labels
 from knnlab.data.queries import Schema, load_queries, with_test_rows
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table, label_column
+from knnlab.data.totals import without_totals
 from knnlab.messages import InputError, notify
 
 __all__ = ["Columns", "Schema", "load_dataset", "load_queries", "with_test_rows"]
@@ -43,7 +44,7 @@ def load_dataset(
         target = columns.target or bundled.target
         if find_column(target, table.columns, table.name) == bundled.target:
             columns = replace(columns, target=target, task=columns.task or bundled.task)
-    return _dataset(table, labels, columns)
+    return _dataset(without_totals(table) if labels is None else table, labels, columns)
 
 
 def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
@@ -58,15 +59,23 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
     target = str(column.name)
     column, task, target_reading = read_labels(column, habits, columns.task)
     cells = table.cells if len(column) == len(table) else table.cells.loc[column.index]
-    features, readings = read_columns(cells, names, habits)
+    categories = find_columns(columns.categories, table.columns, table.name)
+    as_categories = {name: Reading("category") for name in categories if name in names}
+    features, readings = read_columns(cells, names, habits, as_categories)
     identifiers: list[str] = []
     if not columns.features:
-        features, identifiers = _useful(features, readings)
+        features, identifiers = _useful(features, readings, table.headerless)
     _check_features(features, readings, table.name)
     used = {target, *features.columns.tolist()}
     others = {name: name for name in table.columns if name not in used} | reserved
     values = np.array(column)
     classes = classes_of(values, target) if task == "classification" else None
+    guessed = columns.target is None and labels is None and values.dtype.kind == "O"
+    if guessed and classes is not None and len(classes) >= 0.9 * len(values) >= 18:
+        raise InputError(
+            f"The last column, {quote(target)}, differs in nearly every row, so it holds no "
+            "classes. Name the column to predict with --target."
+        )
     return Dataset(
         name=table.name,
         features=features.reset_index(drop=True),
@@ -108,7 +117,9 @@ def _choose(
     return target, [name for name in names if name in chosen]
 
 
-def _useful(features: pd.DataFrame, readings: dict[str, Reading]) -> tuple[pd.DataFrame, list[str]]:
+def _useful(
+    features: pd.DataFrame, readings: dict[str, Reading], headerless: bool
+) -> tuple[pd.DataFrame, list[str]]:
     """The features without identifiers and empty columns, and the identifiers' names."""
     empty = [name for name in readings if features[name].isna().all()]
     identifiers = [
@@ -116,6 +127,9 @@ def _useful(features: pd.DataFrame, readings: dict[str, Reading]) -> tuple[pd.Da
         for name in features.columns.tolist()
         if name not in empty and is_identifier(features, name, readings.get(name, PLAIN).kind)
     ]
+    if not (headerless or identifiers) and features.shape[1] > 1:
+        numbers = [name for name in features if readings.get(name, PLAIN).kind == "number"]
+        identifiers = [name for name in numbers if counts_rows(features[name])][:1]
     if empty:
         notify(f"Left out {counted(len(empty), 'empty column')}: {listing(empty)}.")
     if identifiers:

@@ -104,4 +104,8 @@ def to_numbers(text: pd.Series, decimal: str) -> pd.Series:
     shifted = percent & ~digits.str.contains("[a-zA-Z]")  # exact, where dividing would round
     numbers = plain_numbers(digits.mask(shifted, digits + "e-2"))
     assert numbers is not None
+    if percent.any() and (bare := ~percent & (numbers.abs() > 1)).any():
+        raise InputError(
+            f"{first_of(text, bare)}, but other rows are percentages. Give every cell its % sign."
+        )
     return numbers.mask(percent & ~shifted, numbers / 100)

@@ -15,6 +15,7 @@ from knnlab.data.kinds import KINDS, Reading, plain_column, read_columns
 from knnlab.data.labels import classes_of, place_of, read_labels
 from knnlab.data.sources import as_table
 from knnlab.data.table import Table, label_column
+from knnlab.data.totals import without_totals
 from knnlab.messages import InputError, notify
 
 
@@ -73,6 +74,7 @@ def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dat
     needed = [*schema.features, schema.target] if labels is None else list(schema.features)
     table = _table(data, schema, "test", needed)
     if labels is None:
+        table = without_totals(table)
         column = table.cells[_find([schema.target], table)[0]]
     else:
         column = label_column(labels, table)

@@ -55,6 +55,8 @@ def check_file(path: Place, *, force: bool = False, inputs: Iterable[object] = (
     with _writing(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file, such as {path / 'out.csv'}.")
+        if path.suffix.lower() in (".xlsx", ".xls", ".parquet"):
+            raise InputError(f"Tables are written as CSV. Use {path.with_suffix('.csv')}.")
         if _is_stream(path):
             return
         if path.exists():

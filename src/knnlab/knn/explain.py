@@ -79,5 +79,4 @@ def explain(voters: Voters, block: Neighbours, at: int, settings: Settings) -> E
             reason = "nearest voter"
         elif settings.distance_ties == "first":
             reason = "earlier row"
-    contenders = np.flatnonzero(poll.contenders()[0, :, 0])
-    return Explanation(rows, distances, weights, shares, tally, contenders, reason)
+    return Explanation(rows, distances, weights, shares, tally, poll.contenders(), reason)

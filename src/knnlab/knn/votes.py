@@ -9,7 +9,7 @@ import numpy as np
 
 from knnlab.arrays import Flags, Floats, Ints
 from knnlab.knn.ballots import ClassBallots, NumberBallots
-from knnlab.knn.equality import reaches
+from knnlab.knn.equality import TOLERANCE, reaches
 from knnlab.knn.kernels import SAME_AT_EVERY_K, weights
 from knnlab.knn.neighbours import Neighbours, TiedNeighbours, as_slice
 from knnlab.knn.search import Index
@@ -89,7 +89,7 @@ class Voters:
                 if self.classes:
                     predicted[:, at] = poll.winners()
                     probabilities[:, :, at] = poll.tally / poll.total[:, None]
-                    ambiguous[:, at] = poll.contenders().sum(axis=1, dtype=np.int32) > 1
+                    ambiguous[:, at] = poll.ambiguous()
                 else:
                     predicted[:, at] = poll.tally[:, 0] / poll.tally[:, 1]
         return Votes(predicted, probabilities.swapaxes(1, 2), ambiguous)
@@ -163,26 +163,44 @@ class Poll:
             precedence = precedence + classes * ((self.ballots > 0) * nearness).max(axis=0)
         return classes - 1 - (self.leading * precedence).max(axis=1) % classes
 
-    def contenders(self) -> Flags:
-        """Which classes win or draw under some valid choice of the k nearest. Shaped as `tally`."""
-        least, most = self._tally_range()
+    def ambiguous(self) -> Flags:
+        """Whether more than one class could win or draw: (values of k, queries)."""
+        return self._hopeful().sum(axis=1, dtype=np.int32) > 1
+
+    def contenders(self) -> Ints:
+        """For one query and one k: the classes that win or draw under some valid choice."""
+        hopeful = np.flatnonzero(self._hopeful())
+        if self.groups is None or self.settings.threshold is not None:
+            return hopeful
+        certain, weight, places, tied = (part.ravel() for part in self._last_group())
+        taken = np.minimum(places, tied)[hopeful]
+        most = (certain[hopeful] + weight * taken) * (1 + TOLERANCE)
+        # The places that a class can't take must go to its rivals, and none of them may pass it.
+        room = np.minimum(np.floor((most[:, None] - certain) / weight), tied)
+        room[np.arange(len(hopeful)), hopeful] = taken
+        return hopeful[room.sum(axis=1) >= places]
+
+    def _hopeful(self) -> Flags:
+        """Which classes, at their best, reach every rival at its worst. Shaped as `tally`."""
         threshold = self.settings.threshold
         if threshold is None and self.groups is None:
             return self.leading
+        least = most = self.tally
+        if self.groups is not None:
+            certain, weight, places, tied = self._last_group()
+            size = self.groups[1][self.ks - 1][:, None]
+            least = certain + weight * np.maximum(places - size + tied, 0)
+            most = certain + weight * np.minimum(places, tied)
         if threshold is None:
             return reaches(most, least.max(axis=1, keepdims=True))
         needed = np.where(np.arange(2) == self.voters.positive, threshold, 1 - threshold)
         return reaches(most, needed[:, None] * self.total[:, None])
 
-    def _tally_range(self) -> tuple[Floats, Floats]:
-        """Each class's tally when its examples take the last places last, and when first."""
-        if self.groups is None:
-            return self.tally, self.tally
+    def _last_group(self) -> tuple[Floats, Floats, Ints, Floats]:
+        """The tally without the last group; its weight, its places, and its count by class."""
+        assert self.groups is not None
         last = self.ks - 1
-        size = self.groups[1][last][:, None]
+        size, tied = self.groups[1][last][:, None], self.group_ballots[last]
         places = (self.ks[:, None] - self.groups[0][last])[:, None]
-        tied = self.group_ballots[last]
         weight = self.last_weight[:, None]
-        certain = self.shared_tally - weight * places / size * tied
-        least = certain + weight * np.maximum(places - size + tied, 0)
-        return least, certain + weight * np.minimum(places, tied)
+        return self.shared_tally - weight * places / size * tied, weight, places, tied
