@@ -92,7 +92,7 @@ def reduce(
     (split,) = problem.splits
     settings = fitting({"k": DEFAULT_K[method]} | chosen, len(split.train))
     if method != "edited" and not shuffle:
-        notify(f"What {method} keeps depends on the order of the rows. --shuffle tries another.")
+        notify("What is kept depends on the order of the rows. --shuffle tries another.")
     seed = resampling.get("seed", 0) if shuffle else None
 
     def run(prepared: Prepared, half: int) -> Prepared:

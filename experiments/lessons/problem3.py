@@ -28,4 +28,4 @@ def solve() -> Iterator[Part]:
         model = world_of(SET_B, mesh(0, 3, 5, dimensions=2), k=3, kernel=kernel)
         model.run_model()
         agreed = sum(one.label == classify(EXAMPLES, one.position, 3) for one in model.queries)
-        yield f"At k = 3 the agents agree with it on {agreed} of {model.count_queries} points."
+        yield f"At k = 3 the agents agree with it on {agreed} of {model.count_queries} grid points."

@@ -57,6 +57,7 @@ def solve() -> Iterator[Part]:
     orders = {"clean": LINE, "clean, backwards": LINE[::-1], "with 2.8b": noisy}
     rows = [[name, kept(condensed, line), kept(reduced, line)] for name, line in orders.items()]
     yield Figures("What is kept of the line, at k = 1", ["order", "condensed", "reduced"], rows)
+    yield "There, 12b is the example at x = 12, whose class is b."
 
     iris, rows = df.load("iris"), []
     options = {"task": "classification", "scale": "none", "test": iris, **SETTINGS, **COURSE_RULE}

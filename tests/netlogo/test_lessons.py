@@ -50,6 +50,11 @@ def test_problem_1():
     assert [row[1:] for row in found["Verdict"]] == verdicts
 
 
+def test_the_plain_python_of_problems_1_and_5():
+    assert "gives [(1.0, 'NO'), (1.5, 'NO'), (2.0, 'SI'), (2.0, 'SI'), (2.0, 'NO')]" in words("1")
+    assert f"gives {MATRICES['5'][1][0]}" in words("5")
+
+
 def test_problem_2():
     verdicts = [["0", "0", "1"], ["1", "0", "1"], ["? (0 or 1)", "0", "1"]]
     assert [row[1:] for row in tables("2")["Verdict"]] == verdicts

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import solara
 from driving import Visitor, matrix_of, serving
 from playwright.sync_api import expect
 
@@ -196,8 +195,44 @@ def test_memory_is_released_when_visitors_leave(context):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # ipywidgets', about its own internals
 def test_the_component_acts_on_your_own_model():
     model = knnlab.KNNModel("moons", k=3)
-    _, page = solara.render(knnlab.Laboratory(model), handle_error=False)
+    widgets = [knnlab.Laboratory(model)]
     assert model.ticks == 3
-    page.find(children=["setup"]).widget.fire_event("click", {})
+    while getattr(widgets[0], "children", None) != ["setup"]:
+        widgets += getattr(widgets.pop(0), "children", [])
+    widgets[0].fire_event("click", {})
     assert model.ticks == 0
-    page.close()
+
+
+def load(visitor, name):
+    visitor.tab("Lessons")
+    visitor.press(LESSONS[name].title)
+    visitor.press("Load into the world")
+
+
+def test_the_lessons_things_to_try_can_be_done(visitor):
+    load(visitor, "1")
+    for name in "query #1", "example 4", "query #1":  # on one spot, since z is hidden
+        visitor.click(0, 0)
+        expect(visitor.page.locator(".knn-inspector h3")).to_have_text(name)
+
+    load(visitor, "6")
+    visitor.choose("label to add", "SI")
+    visitor.click(0.5, 0.5)
+    visitor.enter("position", "0, 0, 0")
+    model = LESSONS["6"].world()
+    model.add_example([0, 0, 0], "SI")
+    model.run_model()
+    visitor.sees_matrix(model.confusion_matrix)
+
+    load(visitor, "8")
+    visitor.tab("Experiments")
+    visitor.press("run")
+    visitor.sees("manhattan distance; inv_floor kernel")
+
+
+def test_a_narrow_window_keeps_the_world_and_every_tab(visitor):
+    with visitor.redrawing():
+        visitor.page.set_viewport_size({"width": 420, "height": 800})
+    assert visitor.drawn["box"][2] > 280
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 420
+    visitor.tab("Code")

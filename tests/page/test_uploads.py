@@ -64,3 +64,22 @@ def test_too_much_work_is_refused_and_the_world_stays(rows, k, message):
         visit.do(visit.bench.adjust, k=k)
     assert f"{message}, and the page's limit is" in visit.screen.error
     assert visit.bench.model.ticks == visit.bench.model.k == 5
+
+
+def test_a_tables_notices_are_given_once():
+    visit = uploaded(
+        "id,x,label\n" + "".join(f"{at},{at % 7},{'ab'[at % 2]}\n" for at in range(30))
+    )
+    assert len(visit.screen.notices) == 1
+    visit.do(visit.bench.rebuild, split_seed=1)
+    assert visit.screen.notices == []
+
+
+def test_one_method_of_selection_goes_on_from_another():
+    visit = Visit(Offer())
+    visit.do(visit.choose, "moons")
+    visit.do(visit.step_prototypes, "edited", False)
+    visit.do(visit.replay.step, 200)
+    left = visit.bench.model.count_examples
+    visit.do(visit.step_prototypes, "hart", False)
+    assert len(visit.replay.keys) == left < 200

@@ -83,9 +83,11 @@ def Results(visit: Visit, found: Findings) -> Any:
         div("knn-card", Plot(found.chart, clicked)),
         div(
             "knn-card knn-scores knn-browse",
-            div("knn-heading", tag("h2", "", found.setting), div("knn-note", "over all resamples")),
+            tag("h2", "", found.setting),
             slider("setting", found.place, (0, found.count - 1, 1), browse),
+            div("knn-note", "The folds' matrices, added up.") if found.matrix else None,
             MatrixView(found.matrix, None) if found.matrix else None,
+            div("knn-note", "Each metric is its mean over the folds where it is defined."),
             readouts(found.monitors),
             Button("Use in the world", lambda: visit.do(experiment.use)),
         ),

@@ -30,7 +30,8 @@ def Laboratory(model: KNNModel | None = None) -> Any:
     """The laboratory in a notebook. Its buttons and edits act on the `model` that you give it."""
     if model is not None and not isinstance(model, KNNModel):
         raise InputError(f"Laboratory takes a KNNModel, not a {type(model).__name__}.")
-    return Room(Offer() if model is None else Offer(own_model(model)))
+    # Solara reports to its makers when a notebook shows a component, but not a finished widget.
+    return solara.render(Room(Offer() if model is None else Offer(own_model(model))))[0]
 
 
 @solara.component

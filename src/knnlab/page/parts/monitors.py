@@ -5,7 +5,7 @@ from typing import Any
 
 import solara
 
-from knnlab.page.parts.fields import Button, LabelEntry, Plot, div, html, slider, swatch, tag
+from knnlab.page.parts.fields import Button, Entry, LabelEntry, Plot, div, html, slider, swatch, tag
 from knnlab.page.state.chart import clicked_k
 from knnlab.page.state.inspector import Inspection
 from knnlab.page.state.markup import render
@@ -120,5 +120,8 @@ def _inspector(visit: Visit, seen: Inspection, classes: list[str], refusals: int
             ),
             Button("delete", lambda: visit.do(hand.delete)),
         ),
+        Entry("position", seen.position, lambda new: visit.do(hand.place, new), refusals)
+        if seen.position
+        else None,
         html("knn-facts", seen.html),
     )

@@ -15,7 +15,7 @@ from knnlab.options import Options
 from knnlab.page.state import work
 from knnlab.page.state.edits import Edit, Remove
 from knnlab.page.state.roll import Roll, name_of
-from knnlab.page.state.sources import FIRST_OPTIONS, ReadyWorld, Source
+from knnlab.page.state.sources import FIRST_OPTIONS, ReadyWorld, Source, TableWorld
 
 
 class Bench:
@@ -68,8 +68,11 @@ class Bench:
             redone = _redone(edits or [], roll)
         if 0 < model.count_examples < settings.k:
             settings = replace(settings, k=model.count_examples)
-            notify(f"There are only {counted(settings.k, 'example')}, so k is {settings.k}.")
+            notify(f"The world has only {counted(settings.k, 'example')}, so k is {settings.k}.")
         _run(model, settings, settings.k)
+        if isinstance(source, TableWorld) and source is not getattr(self, "source", None):
+            for notice in source.notices:
+                notify(notice)
         self.source, self.options, self.model, self.roll = source, options, model, roll
         self.edits, self.tick = redone, settings.k
 

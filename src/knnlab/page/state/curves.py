@@ -78,7 +78,7 @@ class Elbow:
     def chart(self, k: int) -> Chart:
         ks = range(1, self.settings.k + 1)
         name = "error" if self.census.classes else "rmse"
-        y = Axis.over(name, [0, *self.training, *self.test])
+        y = Axis.over(name, [0, 0.05 * (name == "error"), *self.training, *self.test])
         chart = Chart("Training and test error against k", k_axis(ks), y, (360, 260))
         sample = "" if self.stride == 1 else f" (1 in {self.stride})"
         chart.line(ks, self.training, COLOURS[0], f"training{sample}", dash="5 4")

@@ -37,10 +37,10 @@ PAUSE = 0.15  # seconds between reports of progress
 class Plan:
     """The form, as typed. Empty text is the default, which shrinks to fit the data."""
 
+    kernel: tuple[str, ...]
+    distance: tuple[str, ...]
+    p: str
     k: str = ""
-    kernel: tuple[str, ...] = ("rectangular",)
-    distance: tuple[str, ...] = ("euclidean",)
-    p: str = "3"
     folds: str = ""
     repeats: str = "1"
     metric: str = ""
@@ -76,15 +76,22 @@ class Experiment:
     """
 
     def __init__(self, bench: Bench, report: Callable[[Callable[[], object]], None]) -> None:
-        self.bench, self.report, self.plan = bench, report, Plan()
+        self.bench, self.report = bench, report
+        self._typed: dict[str, Any] = {}
         self.progress: float | None = None
         self.found: Sweep | None = None
         self.findings: Findings | None = None
         self.thread: Thread | None = None
         self._cancelled = Event()
 
+    @property
+    def plan(self) -> Plan:
+        """The kernel and the distance are the world's, until the visitor chooses others here."""
+        now = self.bench.settings
+        return replace(Plan((now.kernel,), (now.distance,), f"{now.p or 3:g}"), **self._typed)
+
     def change(self, **changes: Any) -> None:
-        self.plan = replace(self.plan, **changes)
+        self._typed |= changes
 
     def start(self) -> None:
         if self.progress is not None:

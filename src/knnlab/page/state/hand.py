@@ -72,7 +72,7 @@ class Hand:
         label = self._height_as_label(at, self.brush) if is_example else None
         key = f"new {next(self._added)}"
         self.bench.edit(Add(key, is_example, self._values(at, None), label))
-        if not is_example:
+        if not is_example or self.bench.model.space.ndims > 2:  # the axes don't show where it is
             self.chosen = key
 
     def drop(self, place: Any, unique_id: int) -> None:
@@ -91,6 +91,15 @@ class Hand:
             return
         if (label := self._label(text)) != known_label(agent):
             self.bench.edit(Change(self.chosen, {}, label))
+
+    def place(self, text: str) -> None:
+        """Move the chosen agent to typed values, one for each column."""
+        names, parts = self.bench.roll.units.names, text.replace(",", " ").split()
+        if len(parts) != len(names):
+            raise InputError(f"A position here is {len(names)} numbers: {', '.join(names)}.")
+        if self.chosen is not None and self.agent is not None:
+            values = {name: number(name, part) for name, part in zip(names, parts, strict=True)}
+            self.bench.edit(Change(self.chosen, values))
 
     def delete(self) -> None:
         if self.chosen is not None and self.agent is not None:
@@ -135,12 +144,12 @@ def number(what: str, text: object) -> float:
     except ValueError:
         value = math.nan
     if not abs(value) < 1e150:
-        raise InputError(f"{what} must be a number, such as 2.5, not {quote(text)}.")
+        raise InputError(f"{what} must be a number, such as 0.5, not {quote(text)}.")
     return value
 
 
 def whole(what: str, text: object) -> int:
     digits = str(text).strip()
     if not digits.isdecimal() or len(digits) > 15:
-        raise InputError(f"{what} must be a whole number, not {quote(text)}.")
+        raise InputError(f"{what} must be a whole number with no sign, not {quote(text)}.")
     return int(digits)

@@ -16,6 +16,7 @@ from knnlab.page.state.roll import Agent, known_label, name_of
 
 MOST_NEIGHBOURS = 100
 MOST_VALUES = 100
+MOST_TYPED = 6
 REASONS = {
     "mean": "{winner} is the weighted mean of the neighbours' labels.",
     "most weight": "{winner} wins: it has the most weight.",
@@ -28,11 +29,15 @@ REASONS = {
 
 @dataclass(frozen=True)
 class Inspection:
-    """`label` is the one that the visitor may change: an example's label, or a query's truth."""
+    """`label` is the one that the visitor may change: an example's label, or a query's truth.
+
+    `position` is empty unless it is a few numbers, which they may type too.
+    """
 
     name: str
     is_query: bool
     label: str
+    position: str
     html: str
 
 
@@ -44,7 +49,10 @@ def inspect(agent: Agent, bench: Bench) -> Inspection:
     html = render("inspector.html", values=values[:MOST_VALUES], more_values=more, **vote)
     label = known_label(agent)
     text = "" if label is None else cell_text(label)
-    return Inspection(name_of(agent), isinstance(agent, Query), text, html)
+    units, position = bench.roll.units, ""
+    if units.numbers == len(units.names) <= MOST_TYPED:
+        position = ", ".join(map(cell_text, units.values(agent.position).tolist()))
+    return Inspection(name_of(agent), isinstance(agent, Query), text, position, html)
 
 
 def _vote(query: Query, bench: Bench) -> dict[str, Any]:

@@ -72,7 +72,7 @@ class Replay:
         )
         if math.isnan(self.before + model.accuracy):
             return text
-        return f"{text} Accuracy {model.accuracy:.3f}, from {self.before:.3f} with all."
+        return f"{text} Accuracy {model.accuracy:.3f}, from {self.before:.3f} before."
 
     def _dropped(self) -> dict[Key, None]:
         dropped = np.flatnonzero(~self.selection.kept_after(self.done))

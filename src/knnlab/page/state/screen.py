@@ -186,13 +186,15 @@ def _caption(visit: "Visit") -> str:
     if visit.replay and visit.replay.is_live:
         return visit.replay.status()
     if not model.count_examples:
-        return "The world has no examples. Choose a label, and click to add some."
+        return "The world has no examples. Press + example, choose a label, and click."
     if not model.ticks:
         return "At tick 0 no query has a label. Each tick, every query asks one more neighbour."
     columns, hidden = model.space.ndims, ""
     if columns > 2:
         rest = counted(columns - 2, "column")
-        where = f"with the other {rest} at their mean" if plane.columns else "on this plane itself"
+        where = (
+            f"with the other {rest} held at the mean" if plane.columns else "on this plane itself"
+        )
         hidden = (
             f"Neighbours come from all {columns} columns. Regions show what a query would get "
             f"{where}, so a query can differ from the ground under it."
@@ -209,6 +211,8 @@ def _scored(visit: "Visit") -> str:
     """Whom the metrics are about."""
     model = visit.bench.model
     count = len(model.outcome.observed) if model.outcome else 0
+    if model.outcome and model.count_queries and not count:
+        return "no query has a truth to score"
     of_all = "" if count == model.count_queries else f" of {model.count_queries:,}"
     text = f"{count:,}{of_all} scored"
     if len(model.classes) == 2 and model.dataset.positive is not None:

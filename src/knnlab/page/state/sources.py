@@ -12,7 +12,7 @@ from knnlab.data.loading import Columns, load_dataset
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table
 from knnlab.knn.settings import Settings
-from knnlab.messages import notices_to, notify
+from knnlab.messages import notices_to
 from knnlab.model import KNNModel
 from knnlab.model.start import DEFAULT_HOLDOUT
 from knnlab.options import Options, deal
@@ -73,8 +73,6 @@ class TableWorld:
         return cls(_name_of(data), data, columns, dataset, notices)
 
     def build(self, options: Options) -> KNNModel:
-        for notice in self.notices:
-            notify(notice)
         return KNNModel(self.dataset, k=1, **options)
 
     def call(self, options: Options) -> str:

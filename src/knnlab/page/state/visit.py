@@ -200,12 +200,13 @@ class Visit:
         if replay and not replay.is_over and (replay.method, replay.shuffle) == (method, shuffle):
             replay.step()
             return
-        if replay and replay.is_live:
+        # After a finished method, another goes on from the examples that are left.
+        if replay and replay.is_live and (replay.method == method or not replay.is_over):
             self.bench.undo()
         self.replay = Replay(self.bench, method, shuffle)
 
     def play_prototypes(self, method: str, shuffle: bool) -> None:
-        if self.player.playing == "prototypes":
+        if self.player.playing == "prototypes" and self.replay and self.replay.method == method:
             self.player.pause()
             return
         self.step_prototypes(method, shuffle)

@@ -84,8 +84,9 @@ function render({ model, el }) {
     look(view.map((ends, axis) => ends.map((end) => end + to[axis] - from[axis])));
   }
 
-  // The nearest agent to the pointer. In a crowd of queries, an example comes first.
-  function agentAt(x, y) {
+  // The nearest agent to the pointer. In a crowd of queries, an example comes first. Of agents on
+  // one spot it is the chosen one or, with a `skip` of 1, the next.
+  function agentAt(x, y, skip = 0) {
     const now = frame(), { places } = scene, [examples, queries] = scene.about.counts;
     let best = -1, least = 11;
     for (let at = 0; at < examples + queries; at++) {
@@ -93,7 +94,12 @@ function render({ model, el }) {
       const dx = now.x(places[3 * at]) - x, dy = now.y(places[3 * at + 1]) - y;
       if (Math.abs(dx) <= least && Math.hypot(dx, dy) <= least) [best, least] = [at, Math.hypot(dx, dy)];
     }
-    return best;
+    const stack = [];
+    for (let at = 0; best >= 0 && at < examples + queries; at++) {
+      if (places[3 * at] === places[3 * best] && places[3 * at + 1] === places[3 * best + 1]) stack.push(at);
+    }
+    const turn = stack.indexOf(scene.chosen);
+    return turn < 0 ? best : stack[(turn + skip) % stack.length];
   }
 
   const idOf = (at) => (at < 0 ? null : scene.places[3 * at + 2]);
@@ -125,7 +131,7 @@ function render({ model, el }) {
   };
 
   canvas.onpointerup = ({ offsetX: x, offsetY: y }) => {
-    if (drag && !drag.moved) tell("click", frame().roundPlace(x, y), drag.id);
+    if (drag && !drag.moved) tell("click", frame().roundPlace(x, y), idOf(agentAt(x, y, 1)));
     else if (drag?.at >= 0) tell("drop", frame().roundPlace(x, y), drag.id);
     drag = null;
   };

@@ -158,6 +158,15 @@ function drawBreed(pen, frame, scene, from, to, hollow, opacity = 1) {
   }
 }
 
+// An example on the same spot as a query shows inside it.
+function drawCovered(pen, frame, { about, places, looks, inks }) {
+  const [examples, queries] = about.counts, spot = (at) => `${places[3 * at]} ${places[3 * at + 1]}`;
+  const taken = new Set(inSight(frame, places, examples, examples + queries).map(spot));
+  for (const at of examples > CROWD ? [] : inSight(frame, places, 0, examples)) {
+    if (taken.has(spot(at))) marker(pen, inks[looks[2 * at]], frame.x(places[3 * at]), frame.y(places[3 * at + 1]), 3.4, false);
+  }
+}
+
 function drawReach(pen, frame, { about, places, chosen }) {
   if (chosen < 0) return;
   trace(pen, frame, about.reach);
@@ -237,8 +246,10 @@ function draw(pen, frame, scene) {
   drawReach(pen, frame, scene);
   drawBreed(pen, frame, scene, examples + queries, examples + queries + faded, false, 0.22);
   const breeds = [[0, examples, false], [examples, examples + queries, true]];
-  for (const breed of queries > 3 * examples + 50 ? breeds.reverse() : breeds) drawBreed(pen, frame, scene, ...breed);
+  const queriesFirst = queries > 3 * examples + 50;
+  for (const breed of queriesFirst ? breeds.reverse() : breeds) drawBreed(pen, frame, scene, ...breed);
   pen.globalAlpha = 1;
+  if (!queriesFirst && queries <= CROWD) drawCovered(pen, frame, scene);
   if (about.curve) {
     trace(pen, frame, about.curve);
     stroke(pen, "#d55e00", 2.5);
