@@ -106,6 +106,9 @@ def test_the_notebook_runs(tmp_path):
     # A widget shows its errors in place, so draw the viewer again where they are raised.
     check = "import solara\nsolara.render(viewer, handle_error=False)[1].close()"
     notebook.cells.append(nbformat.v4.new_code_cell(check))
+    # Solara looks up this machine's public address on its first showing, unless told that it has.
+    quiet = "import solara.server.telemetry as t\nt._jupyter_start_event_send = True"
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(quiet))
     client = nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
     client.execute(env=os.environ | {"SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false"})
     outputs = [output for cell in notebook.cells[:-2] for output in cell.get("outputs", [])]

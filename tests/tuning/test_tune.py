@@ -75,6 +75,12 @@ def test_telco_matches_rs_roc_auc(public, reference):
     assert rows.customerID.tolist() == table.customerID[rows.row - 1].tolist()
 
 
+def test_weights_beat_the_chapter_on_its_own_columns():
+    columns = "Gr_Liv_Area,TotRms_AbvGrd,Exter_Cond,Bsmt_Cond,Year_Sold,Year_Remod_Add"
+    found = knnlab.tune("ames", features=columns, weigh_columns=True, shuffles=0, **PARTITION)
+    assert found.test["rmse"] <= 43_500
+
+
 def made_up(rows=400, seed=0, useful=True):
     rng = np.random.default_rng(seed)
     table = pd.DataFrame(rng.normal(size=(rows, 12)), columns=list("abcdefghijkl"))
