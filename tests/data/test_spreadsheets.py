@@ -61,11 +61,12 @@ def test_identifiers(name, values, is_identifier):
     assert load_dataset(table).identifiers == ((name,) if is_identifier else ())
 
 
-def test_postcodes_are_categories(tmp_path):
+def test_postcodes_are_categories(tmp_path, caplog):
     houses().assign(zip=["02134", "10001", "90210"] * 40).to_csv(tmp_path / "t", index=False)
     features = load_dataset(tmp_path / "t", None, Columns("price", categories="rooms")).features
     assert features.zip.cat.categories.tolist() == ["02134", "10001", "90210"]
     assert features.rooms.cat.categories.tolist() == list("12345")
+    assert "'zip' has codes such as '02134'" in caplog.text
 
 
 def test_a_bare_number_among_percentages_is_a_doubt():

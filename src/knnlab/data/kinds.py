@@ -244,6 +244,11 @@ def _read_categories(column: pd.Series, like: Reading | None) -> tuple[pd.Series
         booleans = folded.isin(["true", "false"]).all()
         mixed = folded.isin(YES_OR_NO).all() and folded.duplicated().any()
         like = Reading("category", "any case" if booleans or mixed else "")
+        if len(levels) and _are_codes(levels):
+            notify(
+                f"Column {quote(column.name)} has codes such as {quote(levels.min())}, so it holds "
+                "categories. If they are amounts, remove the leading zeros."
+            )
         if not like.style and folded.duplicated().any():
             alike = listing(sorted(levels[folded.duplicated(keep=False)], key=str.lower), 4)
             notify(
