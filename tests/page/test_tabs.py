@@ -1,11 +1,14 @@
 """Uploads, the other tabs, and serving a class, in Chromium."""
 
 import inspect
+import os
+import signal
 import socket
 import time
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 from driving import Visitor, matrix_of, serving
 from playwright.sync_api import expect
@@ -157,6 +160,17 @@ def test_a_teacher_serves_a_file_with_no_solutions(context, tmp_path):
         assert "Worked solution" not in visitor.page.content()
         assert str(tmp_path) not in visitor.page.content()
         visitor.page.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a terminal's signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_server_that_is_stopped_leaves_no_compiler_running(stop, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with serving() as server:
+        (compiler,) = psutil.Process(server.pid).children()
+        server.send_signal(stop)
+        server.wait(20)
+    assert not compiler.is_running() and server.complaints == ""
 
 
 def test_a_busy_port_gets_a_message(run):

@@ -4,8 +4,8 @@ import socket
 import subprocess
 import sys
 import warnings
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -42,9 +42,9 @@ def run(offer: Offer, listener: socket.socket, ready: Callable[[], object]) -> N
     @asynccontextmanager
     async def lifespan(site: Starlette) -> AsyncIterator[None]:
         async with solara_server.lifespan(site):
-            ready()
-            Thread(target=_load_compiled_search, daemon=True).start()
-            yield
+            with _loading_compiled_search():
+                ready()
+                yield
 
     # Solara's own route would fetch a library that it lacks from the internet.
     libraries = Mount(LIBRARIES, StaticFiles(directory=settings.assets.proxy_cache_dir))
@@ -67,11 +67,23 @@ def run(offer: Offer, listener: socket.socket, ready: Callable[[], object]) -> N
         uvicorn.Server(config).run([listener])
 
 
-def _load_compiled_search() -> None:
+@contextmanager
+def _loading_compiled_search() -> Iterator[None]:
     """So that no visitor waits for it. Compiling would slow this process, so another does that."""
     code = "from knnlab.knn.methods import warm_up; warm_up()"
-    subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, check=False)
-    warm_up()
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", code], stderr=subprocess.DEVNULL
+    ) as compiler:
+
+        def load() -> None:
+            if compiler.wait() == 0:
+                warm_up()
+
+        Thread(target=load, daemon=True).start()
+        try:
+            yield
+        finally:
+            compiler.kill()
 
 
 def _set_up_solara() -> None:
