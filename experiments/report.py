@@ -33,10 +33,10 @@ class Section:
 def page(title: str, answer: str, notes: list[str], sections: list[Section]) -> str:
     """A report as HTML. It leads with the answer."""
     values: dict[str, Any] = {"title": title, "answer": answer, "notes": notes}
-    return TEMPLATES.get_template("report.html").render(values, sections=sections, image=_image)
+    return TEMPLATES.get_template("report.html").render(values, sections=sections, image=image)
 
 
-def _image(figure: Figure) -> str:
+def image(figure: Figure) -> str:
     """A plot as an address that holds the picture itself."""
     picture = io.BytesIO()
     # Words stay text, so the browser can draw letters that Matplotlib's font lacks.

@@ -62,6 +62,11 @@ class Study:
         ]
 
     @property
+    def effort(self) -> int:
+        """The effort of one resample's searches: there is one for each distance."""
+        return sum({(one.distance, one.p): one.effort for one in self.grid}.values())
+
+    @property
     def predictions(self) -> int:
         """How many each setting makes, over all the resamples."""
         return sum(len(split.test) for split in self.problem.splits)

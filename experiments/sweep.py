@@ -75,10 +75,9 @@ def _suits_threads(study: Study) -> bool:
     dataset, splits, grid = study.problem.dataset, study.problem.splits, study.grid
     if len(splits) < 2 or isinstance(study.problem.preparer.recipe, TransformerRecipe):
         return False
-    searches = sum(one.effort for one in {(at.distance, at.p): at for at in grid}.values())
     cells = len(dataset) * dataset.prepared_columns
     votes = len(grid) * max(dataset.class_count, 2) * (1 + grid[-1].k / 20)
-    seconds = cells * 2e-8 + len(splits[0].test) * (cells * searches * 3e-11 + votes * 1e-8)
+    seconds = cells * 2e-8 + len(splits[0].test) * (cells * study.effort * 3e-11 + votes * 1e-8)
     return 0.003 < seconds < 0.5
 
 

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from knnlab.arrays import Floats
 from knnlab.data.problem import Prepared
 from knnlab.knn.methods.threads import side_by_side
+from knnlab.knn.sites import fingerprints
 
 HALVINGS = 4
 MOST_ROWS = 2000  # in one half. A larger table is sampled
@@ -89,8 +90,8 @@ def _halves(prepared: Prepared) -> Iterator[tuple[Floats, Floats]]:
     """
     examples, dataset = prepared.examples, prepared.dataset
     codes, rng = dataset.codes[prepared.split.train], np.random.default_rng(0)
-    keys = np.einsum("ij,j->i", examples, 1 / np.sqrt(np.pi + np.arange(examples.shape[1])))
-    order, size = np.lexsort((codes, keys)), min(max(len(codes) // 2, 1), MOST_ROWS)
+    order = np.lexsort((codes, fingerprints(examples)))
+    size = min(max(len(codes) // 2, 1), MOST_ROWS)
     for _ in range(HALVINGS):
         shuffled = rng.permutation(order)
         for half in shuffled[:size], shuffled[-size:]:

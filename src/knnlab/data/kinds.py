@@ -179,8 +179,6 @@ def kind_of(column: pd.Series) -> str:
 
 def _are_codes(text: pd.Series) -> bool:
     """Whether these are digits of one width that keep their leading zeros, as postcodes do."""
-    if not _without_gaps(text.head(20)).dropna().str.fullmatch("[0-9]{4,}").all():
-        return False
     if not (padded := text.str.fullmatch("0[0-9]{3,}")).any():
         return False
     width = len(text[padded].iloc[0])

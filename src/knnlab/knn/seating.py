@@ -170,9 +170,7 @@ class Groups:
         found, k = self.found, self.found.k
         group = self.by_place(np.arange(len(self.heads)))
         last = group[:, -1]
-        is_final = self.heads[last] + self.lengths[last] == self.width * np.arange(
-            1, self.count + 1
-        )
+        is_final = (self.heads[last] + self.lengths[last]) % self.width == 0
         beyond = np.where(
             is_final, 2 * self.distance[last], self.distance.take(last + 1, mode="clip")
         )

@@ -67,11 +67,15 @@ def usual_copies(examples: Floats) -> float:
     return 2 * int(earlier_copies.sum()) * len(examples) / max(len(sample), 1) ** 2
 
 
+@np.errstate(all="ignore")
+def fingerprints(points: Floats) -> Floats:
+    """A number for each row, wherever it stands. Unequal rows seldom get the same one."""
+    return np.einsum("ij,j->i", points, 1 / np.sqrt(np.pi + np.arange(points.shape[1])))
+
+
 def _hashes(points: Floats) -> Ints:
-    """Equal rows have equal hashes. Unequal rows seldom do, and then only cost a little time."""
-    with np.errstate(all="ignore"):
-        sums = np.einsum("ij,j->i", points, 1 / np.sqrt(np.pi + np.arange(points.shape[1])))
-    return sums.view(np.int64) * 0x5851F42D4C957F2D  # so that the high bits depend on all
+    """Fingerprints whose high bits depend on all the others. A clash only costs a little time."""
+    return fingerprints(points).view(np.int64) * 0x5851F42D4C957F2D
 
 
 def _copies_together(examples: Floats) -> tuple[Ints, Flags]:

@@ -45,7 +45,7 @@ def share(
     that may stop early, and return where to go on from.
     """
     with _claim() as free:
-        threads = min(free(), int(seconds / SHORTEST)) if seconds >= 2 * SHORTEST else 1
+        threads = min(free, int(seconds / SHORTEST)) if seconds >= 2 * SHORTEST else 1
         pieces = max(1 if threads == 1 else 4 * threads, int(seconds / LONGEST))
         pieces = min(pieces, max(threads, int(seconds / SHORTEST)))
         step = max(1, -(-items // (pieces * multiple))) * multiple
@@ -56,7 +56,7 @@ def share(
 def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
     """`map`, with a core for each task at a time. Ctrl-C waits for the tasks that have begun."""
     with _claim() as free:
-        pool = ThreadPoolExecutor(free(), initializer=_one_core.set, initargs=(True,))
+        pool = ThreadPoolExecutor(free, initializer=_one_core.set, initargs=(True,))
         try:
             yield from pool.map(work, tasks)
         finally:
@@ -64,11 +64,11 @@ def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Itera
 
 
 @contextmanager
-def _claim() -> Iterator[Callable[[], int]]:
+def _claim() -> Iterator[int]:
     """Take a share of the cores. Whoever else is at work now, such as other visitors, has one."""
     _claims.append(None)
     try:
-        yield lambda: 1 if _one_core.get() else max(1, cores() // len(_claims))
+        yield 1 if _one_core.get() else max(1, cores() // len(_claims))
     finally:
         _claims.pop()
 

@@ -1,7 +1,5 @@
 """The Lessons tab. What gives an answer away is made only when it is asked for, and allowed."""
 
-import base64
-import io
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -77,6 +75,6 @@ def _shown(part: Part) -> str:
         return render("part.html", text=part)
     if isinstance(part, Figures):
         return render("part.html", figures=part)
-    picture = io.BytesIO()
-    part.savefig(picture, format="png", dpi=150)
-    return render("part.html", picture=base64.b64encode(picture.getvalue()).decode())
+    from knnlab.experiments.report import image  # Matplotlib is slow to import
+
+    return render("part.html", picture=image(part))

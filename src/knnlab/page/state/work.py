@@ -45,7 +45,5 @@ def check_sweep(study: Study) -> None:
     check(queries * most_k, limits.MAX_PAGE_NEIGHBOURS, "neighbours in all", "Try a smaller k")
     votes = study.predictions * len(grid) * classes
     check(votes, limits.MAX_PAGE_SWEEP_VOTES, "votes", "Try fewer settings or repeats")
-    distances = {(one.distance, one.p): one for one in grid}.values()
-    columns = dataset.prepared_columns
-    cost = study.predictions * sum(search_cost(len(dataset), columns, one) for one in distances)
+    cost = study.predictions * len(dataset) * dataset.prepared_columns * study.effort
     check(cost, limits.MAX_PAGE_SWEEP_SEARCH, "steps of search", "Try fewer distances or repeats")

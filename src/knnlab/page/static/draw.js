@@ -162,7 +162,7 @@ function drawBreed(pen, frame, scene, from, to, hollow, opacity = 1) {
 function drawCovered(pen, frame, { about, places, looks, inks }) {
   const [examples, queries] = about.counts, spot = (at) => `${places[3 * at]} ${places[3 * at + 1]}`;
   const taken = new Set(inSight(frame, places, examples, examples + queries).map(spot));
-  for (const at of examples > CROWD ? [] : inSight(frame, places, 0, examples)) {
+  for (const at of inSight(frame, places, 0, examples)) {
     if (taken.has(spot(at))) marker(pen, inks[looks[2 * at]], frame.x(places[3 * at]), frame.y(places[3 * at + 1]), 3.4, false);
   }
 }
@@ -249,7 +249,7 @@ function draw(pen, frame, scene) {
   const queriesFirst = queries > 3 * examples + 50;
   for (const breed of queriesFirst ? breeds.reverse() : breeds) drawBreed(pen, frame, scene, ...breed);
   pen.globalAlpha = 1;
-  if (!queriesFirst && queries <= CROWD) drawCovered(pen, frame, scene);
+  if (!queriesFirst && Math.max(examples, queries) <= CROWD) drawCovered(pen, frame, scene);
   if (about.curve) {
     trace(pen, frame, about.curve);
     stroke(pen, "#d55e00", 2.5);
