@@ -47,6 +47,8 @@ def test_an_ordinary_last_row_stays(state):
         ("Listing", range(1001, 1121), True),
         ("Customer ID", [*range(100), *range(20)], True),
         ("Customer", [f"c{at % 100}" for at in range(120)], True),
+        ("Listing", [1001 + at * 7 % 120 for at in range(120)], True),
+        ("id", [f"c{at % 24}" for at in range(25)], True),
         ("year", range(1901, 2021), False),
         ("store id", [1, 2, 3] * 40, False),
         ("Floor number", [1, 2, 3] * 40, False),
@@ -59,6 +61,12 @@ def test_identifiers(name, values, is_identifier):
     table = houses(len(values)).drop(columns="state")
     table.insert(0, name, list(values))
     assert load_dataset(table).identifiers == ((name,) if is_identifier else ())
+
+
+def test_a_running_number_is_left_out_beside_another_identifier_but_not_alone():
+    table = houses().assign(listing=range(120), seller=[f"s{at}" for at in range(120)])
+    assert load_dataset(table, None, Columns("price")).identifiers == ("seller", "listing")
+    assert load_dataset(table[["listing", "price"]]).identifiers == ()
 
 
 def test_postcodes_are_categories(tmp_path, caplog):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+import numpy as np
 import pandas as pd
 
 from knnlab.data.cells import cell_text, listing, quote
@@ -100,11 +101,12 @@ def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:
     else:
         return False
     # Some rows may have been entered twice.
-    return bool(distinct == rows >= enough or distinct >= rows * (0.4 if is_id else 0.75) >= 15)
+    mostly = rows >= 20 and distinct >= rows * (0.4 if is_id else 0.75)
+    return bool(distinct == rows >= enough or mostly)
 
 
 def counts_rows(column: pd.Series) -> bool:
-    """Whether a long column goes up by 1 in each row, and isn't named for an axis or for time."""
-    if len(column) < 100 or column.dtype.kind != "f" or column.iloc[1] - column.iloc[0] != 1:
+    """Whether a long column counts up by 1, in any order, and isn't named for an axis or time."""
+    if len(column) < 100 or column.dtype.kind != "f" or AXIS_NAME.fullmatch(str(column.name)):
         return False
-    return not AXIS_NAME.fullmatch(str(column.name)) and (column.diff() == 1).mean() > 0.9
+    return bool((np.diff(np.sort(column.to_numpy())) == 1).mean() > 0.9)

@@ -127,9 +127,11 @@ def _useful(
         for name in features.columns.tolist()
         if name not in empty and is_identifier(features, name, readings.get(name, PLAIN).kind)
     ]
-    if not (headerless or identifiers) and features.shape[1] > 1:
-        numbers = [name for name in features if readings.get(name, PLAIN).kind == "number"]
-        identifiers = [name for name in numbers if counts_rows(features[name])][:1]
+    rest = features.columns.drop(empty + identifiers)
+    numbers = [name for name in rest if readings.get(name, PLAIN).kind == "number"]
+    counters = [] if headerless else [name for name in numbers if counts_rows(features[name])]
+    if len(counters) < len(rest):
+        identifiers += counters
     if empty:
         notify(f"Left out {counted(len(empty), 'empty column')}: {listing(empty)}.")
     if identifiers:
