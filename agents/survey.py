@@ -66,7 +66,7 @@ class Survey:
 
     def serves(self, census: Census, settings: Settings) -> bool:
         return (
-            (settings.distance, settings.p) == (self.settings.distance, self.settings.p)
+            settings.search_key == self.settings.search_key
             and settings.k <= self.settings.k
             and census.same_as(self.census)
         )

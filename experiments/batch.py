@@ -14,8 +14,8 @@ from knnlab.data.resampling import Split
 from knnlab.experiments.results import Sweep
 from knnlab.experiments.scoring import Scored, score_votes
 from knnlab.experiments.study import Study
-from knnlab.experiments.sweep import Progress
 from knnlab.knn.votes import Votes
+from knnlab.messages import Progress
 from knnlab.model import KNNModel
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from knnlab.knn.settings import Settings, whole_number
+from knnlab.knn.settings import Settings
 from knnlab.limits import MAX_SETTINGS
-from knnlab.messages import InputError, notify
+from knnlab.messages import InputError, notify, whole_number
 from knnlab.options import Options
 
 DEFAULT_MOST_K = 25
@@ -131,6 +131,6 @@ def describe(settings: Settings, among: Iterable[Settings], with_k: bool = True)
     words = [f"k = {settings.k}"] if with_k else []
     if len({other.kernel for other in among}) > 1:
         words.append(settings.kernel)
-    if len({(other.distance, other.p) for other in among}) > 1:
+    if len({other.search_key for other in among}) > 1:
         words.append(settings.distance + (f" p = {settings.p:g}" if settings.p else ""))
     return ", ".join(words)

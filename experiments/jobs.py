@@ -15,8 +15,7 @@ from typing import TypeVar
 import joblib
 
 from knnlab.knn.methods.threads import cores
-from knnlab.knn.settings import whole_number
-from knnlab.messages import InputError
+from knnlab.messages import InputError, whole_number
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -70,7 +70,7 @@ def draw_against_k(
         ends = np.column_stack([mean - std_err, mean + std_err, mean * np.nan]).ravel()
         alpha = 0.35 if dotted else 0.15 if small else 0.25
         axes.plot(ks.repeat(3), ends, color=colour, alpha=alpha, linewidth=0.6 if small else 1)
-        if (one.kernel, one.distance, one.p) == (best.kernel, best.distance, best.p):
+        if one.all_but_k == best.all_but_k:
             chosen = mean[ks == best.k]
     label = f"chosen: {describe(best, lines)}"
     axes.plot(best.k, chosen, "ko", fillstyle="none", ms=8 if small else 12, label=label)
@@ -111,11 +111,7 @@ def confusion(matrix: Ints, classes: Sequence[Any]) -> Figure:
 def confusion_by_k(found: Sweep, most: int = 30) -> Figure:
     """Small matrices side by side, for the values of k that share the best setting's kernel."""
     best, size = found.best, len(found.classes)
-    line = [
-        at
-        for at, one in enumerate(found.grid)
-        if (one.kernel, one.distance, one.p) == (best.kernel, best.distance, best.p)
-    ]
+    line = [at for at, one in enumerate(found.grid) if one.all_but_k == best.all_but_k]
     shown = sorted({*line[:: math.ceil(len(line) / most)], found.best_place})
     across, pitch = 5, size * 1.3
     down = math.ceil(len(shown) / across)

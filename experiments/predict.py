@@ -9,10 +9,10 @@ import pandas as pd
 
 from knnlab.arrays import Labels
 from knnlab.data.cells import cell_text, listing
-from knnlab.data.loading import Columns, Schema, load_queries
+from knnlab.data.columns import Columns
 from knnlab.data.preparation import Preparation, Preparer
-from knnlab.data.problem import Prepared
-from knnlab.data.problem import load as load_table
+from knnlab.data.problem import Prepared, dataset_and_preparer
+from knnlab.data.queries import Schema, load_queries
 from knnlab.data.writing import check_file, write_file
 from knnlab.experiments import saved
 from knnlab.knn.settings import Settings, fitting
@@ -92,10 +92,10 @@ def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
     """
     chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
     if not saved.is_model(train):
-        dataset, preparer = load_table(train, labels, columns, preparing)
+        dataset, preparer = dataset_and_preparer(train, labels, columns, preparing)
         settings = fitting(chosen, len(dataset))
         return Predictor.of(Prepared.of(dataset, preparer), settings)
-    if fixed := [*columns, *preparing] + ["labels"] * (labels is not None):
+    if fixed := [*columns, *preparing] if labels is None else ["labels"]:
         raise InputError(f"A saved model has its own columns and recipe. Leave {fixed[0]} out.")
     prepared, settings = saved.read_model(train)
     if "distance" in chosen or "p" in chosen:

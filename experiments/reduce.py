@@ -11,10 +11,9 @@ from knnlab.data.problem import PROBLEM_OPTIONS, Prepared, Problem
 from knnlab.data.resampling import Split
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.experiments.predict import Predictor
-from knnlab.experiments.sweep import Progress
 from knnlab.knn import prototypes
 from knnlab.knn.settings import Settings, fitting
-from knnlab.messages import InputError, check_choice, notify
+from knnlab.messages import InputError, Progress, check_choice, notify
 from knnlab.model.start import DEFAULT_HOLDOUT
 from knnlab.options import deal
 

@@ -1,4 +1,4 @@
-"""The files that `--out` writes: two tables, and a report that needs no other file."""
+"""Reports as HTML that needs no other file, and the report of a sweep."""
 
 import base64
 import io
@@ -10,7 +10,6 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from knnlab.data.writing import csv_text
 from knnlab.experiments import plots, summary
 from knnlab.experiments.results import Sweep
 from knnlab.experiments.summary import Figures
@@ -65,12 +64,3 @@ def sweep_report(found: Sweep) -> str:
     sections.append(Section("Every setting", tables=tuple(tables)))
     notes = [summary.setting(found), *summary.remarks(found)]
     return page(f"k-NN on {found.dataset.name}", summary.verdict(found), notes, sections)
-
-
-def sweep_files(found: Sweep) -> dict[str, str]:
-    """Each file's name and content. A regression's `confusion.csv` has only its header."""
-    return {
-        "results.csv": csv_text(found.results),
-        "confusion.csv": csv_text(found.confusion),
-        "report.html": sweep_report(found),
-    }

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Floats, Ints
+from knnlab.data.writing import Place, check_folder, csv_text, write_folder
 from knnlab.experiments.scoring import Scored, metric_names
 from knnlab.experiments.selection import selected, summarised
 from knnlab.experiments.study import Study
 from knnlab.knn.settings import Settings
-from knnlab.messages import InputError
+from knnlab.messages import InputError, check_choice
 
+FILES = ("results.csv", "confusion.csv", "report.html")
 MOST_CLASSES_IN_FULL = 50  # beyond this, `confusion` leaves out the cells that are 0
 
 
@@ -102,6 +104,20 @@ class Sweep:
         if settings and len(places) != 1:
             raise InputError(f"{len(places)} of the sweep's settings have {settings}. Name one.")
         return self.matrices[places[0] if settings else self.best_place]
+
+    def file(self, name: str) -> str:
+        """The content of one of `FILES`. A regression's `confusion.csv` has only its header."""
+        check_choice("The file", name, FILES)
+        if name == "report.html":
+            from knnlab.experiments.report import sweep_report  # Matplotlib is slow to import
+
+            return sweep_report(self)
+        return csv_text(self.results if name == "results.csv" else self.confusion)
+
+    def save(self, folder: Place, force: bool = False) -> None:
+        """Write all of `FILES`, as `--out` does, or none."""
+        check_folder(folder, FILES, force=force)
+        write_folder(folder, {name: self.file(name) for name in FILES})
 
     def most_confused(self) -> tuple[Any, Any, int] | None:
         """The two classes that the best setting takes for each other most, and how often."""

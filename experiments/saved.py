@@ -22,14 +22,14 @@ from knnlab import limits
 from knnlab.arrays import Floats, Ints
 from knnlab.data.dataset import Dataset
 from knnlab.data.levels import levels_of, places_among
-from knnlab.data.loading import Schema
 from knnlab.data.preparation import Preparer
 from knnlab.data.problem import Prepared
+from knnlab.data.queries import Schema
 from knnlab.data.recipes import Recipe, TransformerRecipe
 from knnlab.data.resampling import Split
 from knnlab.knn.settings import Settings, check_k
 from knnlab.knn.votes import check_threshold
-from knnlab.messages import InputError
+from knnlab.messages import InputError, reading
 
 VERSION = 1
 DESCRIPTION, ROWS = "model.json", "rows.bin"
@@ -59,8 +59,8 @@ def model_bytes(prepared: Prepared, settings: Settings) -> bytes:
     schema = Schema.of(dataset)
     levels = {
         name: [level for level in levels_of(dataset.features[name].array) if level is not None]
-        for name, reading in schema.features.items()
-        if reading.kind == "category"
+        for name in schema.features
+        if schema.features[name].kind == "category"
     }
     description = {
         "version": VERSION,
@@ -98,11 +98,8 @@ def _rows(dataset: Dataset, levels: dict[str, list[str]], is_example: Any) -> Fl
 
 
 def read_model(path: str | os.PathLike[str]) -> tuple[Prepared, Settings]:
-    try:
+    with reading(path):
         file = Path(path).expanduser().open("rb")  # noqa: SIM115
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", error)
-        raise InputError(f"Can't read {path}: {cause}. Check the file's name.") from error
     try:
         with file, zipfile.ZipFile(file) as archive:
             _check_sizes({at.filename: at.file_size for at in archive.infolist()}, "It")

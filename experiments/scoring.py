@@ -14,15 +14,12 @@ from knnlab.data.resampling import Split
 from knnlab.knn import metrics
 from knnlab.knn.settings import Settings
 from knnlab.knn.votes import Votes
+from knnlab.messages import unheard
 
 HELD = 2**23  # probabilities held at once
 
 # Told of each piece of work as it ends, counted in predictions.
 Advance = Callable[[float], object]
-
-
-def unheard(predictions: float) -> None:
-    """An `Advance` for when nobody is watching."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,7 @@ def prepared_votes(
     prepared: Prepared, grid: Sequence[Settings], advance: Advance = unheard
 ) -> Iterator[Votes]:
     count, leave_out = len(prepared.queries), prepared.split.test if prepared.split.loo else None
-    for _, group in groupby(grid, key=lambda settings: (settings.distance, settings.p)):
+    for _, group in groupby(grid, key=lambda settings: settings.search_key):
         alike = list(group)
         voters, blocks = prepared.voters(alike[0]), []
         most = max(one.k for one in alike)

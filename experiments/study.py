@@ -64,7 +64,7 @@ class Study:
     @property
     def effort(self) -> int:
         """The effort of one resample's searches: there is one for each distance."""
-        return sum({(one.distance, one.p): one.effort for one in self.grid}.values())
+        return sum({one.search_key: one.effort for one in self.grid}.values())
 
     @property
     def predictions(self) -> int:

@@ -66,7 +66,7 @@ def setting(found: Sweep) -> str:
     """The data, the resampling and the settings that don't vary."""
     dataset, best = found.dataset, found.best
     words = [resampling(found.study.problem.splits)]
-    if len({(one.distance, one.p) for one in found.grid}) == 1:
+    if len({one.search_key for one in found.grid}) == 1:
         words.append(f"{best.distance} distance" + (f" with p = {best.p:g}" if best.p else ""))
     if len({one.kernel for one in found.grid}) == 1:
         words.append(f"{best.kernel} kernel")
@@ -105,24 +105,20 @@ def remarks(found: Sweep) -> list[str]:
 
 
 def scores_by_k(found: Sweep) -> Figures:
-    metric, best = found.study.metric, found.best
-    others = [name for name in SHOWN_BY_K if name in found.metrics and name != metric]
+    metric, grid = found.study.metric, found.grid
     mean, std_err, _ = summarised(found.scores)
-    chosen, rest = found.metrics.index(metric), [found.metrics.index(name) for name in others]
-    several = len(found.scores) > 1
-    lines = {(one.kernel, one.distance, one.p): one for one in found.grid}
-    words = {key: describe(one, lines.values(), with_k=False) for key, one in lines.items()}
-    named = bool(words[best.kernel, best.distance, best.p])
-    rows = [
-        [str(one.k)]
-        + [words[one.kernel, one.distance, one.p]] * named
-        + [number(mean[at, chosen])]
-        + [number(std_err[at, chosen])] * several
-        + [number(value) for value in mean[at, rest]]
-        for at, one in enumerate(found.grid)
-    ]
-    header = ["k"] + ["setting"] * named + [metric] + ["std_err"] * several + others
-    return Figures("Scores by k", header, rows, marked=found.best_place)
+    lines = {one.all_but_k: one for one in grid}
+    columns = {"k": [str(one.k) for one in grid]}
+    if len(lines) > 1:
+        words = {key: describe(one, lines.values(), with_k=False) for key, one in lines.items()}
+        columns["setting"] = [words[one.all_but_k] for one in grid]
+    for name in dict.fromkeys([metric, *SHOWN_BY_K]):
+        if name in found.metrics:
+            columns[name] = list(map(number, mean[:, found.metrics.index(name)]))
+        if name == metric and len(found.scores) > 1:
+            columns["std_err"] = list(map(number, std_err[:, found.metrics.index(name)]))
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    return Figures("Scores by k", list(columns), rows, marked=found.best_place)
 
 
 def best_metrics(found: Sweep) -> Figures:

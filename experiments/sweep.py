@@ -1,6 +1,6 @@
 """A sweep: one search for each resample serves every k and every kernel."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -9,14 +9,12 @@ from knnlab.data.problem import Problem
 from knnlab.data.recipes import TransformerRecipe
 from knnlab.experiments.jobs import HERE, Workers
 from knnlab.experiments.results import Sweep
-from knnlab.experiments.scoring import Advance, Scored, score_split, unheard
+from knnlab.experiments.scoring import Advance, Scored, score_split
 from knnlab.experiments.study import Study
 from knnlab.knn.methods.threads import side_by_side
 from knnlab.knn.settings import Settings
+from knnlab.messages import Progress, unheard
 from knnlab.options import deal
-
-# Told the share of the work that is done, from 0 to 1. It may raise an error to cancel the work.
-Progress = Callable[[float], object]
 
 
 def sweep(

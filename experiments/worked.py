@@ -9,7 +9,7 @@ import pandas as pd
 
 from knnlab import limits
 from knnlab.data.cells import cell_text
-from knnlab.data.loading import load_queries
+from knnlab.data.queries import load_queries
 from knnlab.experiments.grid import values_of_k
 from knnlab.experiments.predict import Predictor, fit
 from knnlab.experiments.summary import Figures
@@ -48,25 +48,25 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
             f"{len(features):,}. Give fewer."
         )
     predictor.preparation.notify_unseen(features)
-    sheet = Sheet(predictor, features, [f"e{row}" for row in rows.tolist()])
-    votes = [sheet.explanations(k) for k in ks]
+    exercise = Exercise(predictor, features, [f"e{row}" for row in rows.tolist()])
+    votes = [exercise.explanations(k) for k in ks]
 
     def table(title: str, cell: Callable[[Explanation, int], str]) -> Figures:
         cells = [[cell(vote, k) for vote in at_k] for k, at_k in zip(ks, votes, strict=True)]
-        lines = [list(line) for line in zip(sheet.queries, *cells, strict=True)]
+        lines = [list(line) for line in zip(exercise.queries, *cells, strict=True)]
         return Figures(title, ["query", *(f"k = {k}" for k in ks)], lines)
 
     weighted = predictor.settings.kernel != "rectangular" and predictor.classes is not None
     return [
-        sheet.distances(votes[-1]),
-        table("Neighbours", lambda vote, k: _seated(vote, k, sheet.examples)),
-        table("Their labels", lambda vote, k: _seated(vote, k, sheet.labels)),
-        *([table("Weighted votes", lambda vote, k: sheet.tally(vote))] if weighted else []),
-        table("Verdict", lambda vote, k: sheet.verdict(vote)),
+        exercise.distances(votes[-1]),
+        table("Neighbours", lambda vote, k: _seated(vote, k, exercise.examples)),
+        table("Their labels", lambda vote, k: _seated(vote, k, exercise.labels)),
+        *([table("Weighted votes", lambda vote, k: exercise.tally(vote))] if weighted else []),
+        table("Verdict", lambda vote, k: exercise.verdict(vote)),
     ]
 
 
-class Sheet:
+class Exercise:
     """The examples and queries of one exercise, with the names that its tables give them."""
 
     def __init__(self, predictor: Predictor, features: pd.DataFrame, examples: list[str]) -> None:

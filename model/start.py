@@ -3,11 +3,11 @@
 from typing import Any
 
 from knnlab.arrays import Floats
-from knnlab.data.loading import Schema, load_queries
-from knnlab.data.problem import PROBLEM_OPTIONS, Prepared, Problem, load
+from knnlab.data.problem import PROBLEM_OPTIONS, Prepared, Problem, dataset_and_preparer
+from knnlab.data.queries import Schema, load_queries
 from knnlab.data.resampling import Resampling
-from knnlab.knn.settings import Settings, fitting, whole_number
-from knnlab.messages import InputError
+from knnlab.knn.settings import Settings, fitting
+from knnlab.messages import InputError, whole_number
 from knnlab.options import Options, deal
 
 DEFAULT_HOLDOUT = 1 / 3
@@ -47,7 +47,9 @@ def start_from_arrays(
     rest = dict(options)
     columns: Options = {name: rest.pop(name) for name in ("task", "positive") if name in rest}
     preparing: Options = {name: rest.pop(name) for name in ("scale", "recipe") if name in rest}
-    dataset, preparer = load(examples, labels, columns, preparing or {"scale": "none"})
+    dataset, preparer = dataset_and_preparer(
+        examples, labels, columns, preparing or {"scale": "none"}
+    )
     prepared = Prepared.of(dataset, preparer)
     _, features = load_queries(queries, Schema.of(dataset))
     return prepared, prepared.preparation.transform(features), rest

@@ -12,10 +12,10 @@ from defusedxml import ElementTree
 
 from knnlab import limits
 from knnlab.data.cells import quote
-from knnlab.data.markup import check_depth
+from knnlab.data.nesting import check_depth
 from knnlab.data.writing import Place
 from knnlab.experiments.behaviorspace.experiment import Experiment, ValueSets
-from knnlab.messages import InputError
+from knnlab.messages import InputError, reading
 
 SECTION_BREAK = rb"(?m)^@#\$#@#\$#@\s*$"
 EXPERIMENTS_SECTION = 7
@@ -27,11 +27,10 @@ TOKEN = r'"(?:[^"\\]|\\.)*"|[\[\]]|[^\s\[\]]+'
 
 def read_experiments(path: Place) -> list[Experiment]:
     """Every experiment in a NetLogo 6 or 7 file."""
+    with reading(path), Path(path).expanduser().open("rb") as file:
+        content = file.read(limits.MAX_EXPERIMENT_BYTES + 1)
     try:
-        with Path(path).open("rb") as file:
-            return _experiments(file.read(limits.MAX_EXPERIMENT_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}. Check the file's name.") from error
+        return _experiments(content)
     except InputError as error:
         raise InputError(f"Can't read {path}: {error}") from error
 

@@ -17,9 +17,8 @@ from knnlab.data.writing import Place, defused
 from knnlab.experiments.behaviorspace import code
 from knnlab.experiments.behaviorspace.experiment import Experiment, Run
 from knnlab.experiments.behaviorspace.reading import read_experiments
-from knnlab.experiments.sweep import Progress
-from knnlab.knn.settings import Settings, whole_number
-from knnlab.messages import InputError
+from knnlab.knn.settings import Settings
+from knnlab.messages import InputError, Progress, whole_number
 from knnlab.model import KNNModel
 from knnlab.netlogo.values import text
 

@@ -8,11 +8,9 @@ import pandas as pd
 from knnlab.arrays import Floats, Ints
 from knnlab.data.cells import quote
 from knnlab.experiments.predict import Predictor
-from knnlab.experiments.sweep import Progress
 from knnlab.knn import metrics
-from knnlab.knn.settings import whole_number
 from knnlab.knn.votes import Votes
-from knnlab.messages import InputError, check_choice, notify
+from knnlab.messages import InputError, Progress, check_choice, notify, whole_number
 
 SHUFFLES, FEWEST_SHUFFLES, FEWEST_ROWS = 30, 5, 200
 BUDGET = 1e12  # the most work that is done unasked, in the units of `_affordable`
@@ -55,11 +53,11 @@ def importance(
     shuffles, count = shuffling.shuffles, len(rows)
     if shuffles is None:
         shuffles, count = _affordable(model, len(names), len(rows))
-    trial = Trial(model, metric, np.sort(rng.permutation(rows)[:count]), by_source)
+    shuffler = Shuffler(model, metric, np.sort(rng.permutation(rows)[:count]), by_source)
     found = []
     for column, name in enumerate(names if shuffles else []):
         try:
-            losses = trial.losses(column, shuffles, rng)
+            losses = shuffler.losses(column, shuffles, rng)
         except InputError as error:  # such as a recipe's log(a - b), once a is shuffled
             notify(f"{quote(name)} has no importance, because once it is shuffled: {error}")
             losses = np.array([np.nan])
@@ -91,7 +89,7 @@ def _affordable(model: Predictor, columns: int, rows: int) -> tuple[int, int]:
     return shuffles, count
 
 
-class Trial:
+class Shuffler:
     """Some labelled rows, and the model's score on them before any shuffle."""
 
     def __init__(self, model: Predictor, metric: str, rows: Ints, by_source: bool) -> None:

@@ -13,8 +13,8 @@ from knnlab.data.writing import FORMULA, Place, check_folder, csv_text, write_fo
 from knnlab.experiments import saved
 from knnlab.experiments.predict import Predictor, load
 from knnlab.experiments.selection import merit
-from knnlab.knn.settings import Settings, whole_number
-from knnlab.messages import InputError, check_choice, notify
+from knnlab.knn.settings import Settings
+from knnlab.messages import InputError, check_choice, notify, whole_number
 
 VERSION = 1
 FRAMES = (

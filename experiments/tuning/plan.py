@@ -9,16 +9,16 @@ import pandas as pd
 from knnlab.arrays import Flags
 from knnlab.data.cells import as_text, quote
 from knnlab.data.dataset import Dataset
-from knnlab.data.loading import with_test_rows
-from knnlab.data.problem import PROBLEM_OPTIONS, Problem, load
+from knnlab.data.problem import PROBLEM_OPTIONS, Problem, dataset_and_preparer
+from knnlab.data.queries import with_test_rows
 from knnlab.data.resampling import DEFAULT_FOLDS, Resampling, Split
 from knnlab.experiments.grid import grid, space_filling
 from knnlab.experiments.jobs import Workers
 from knnlab.experiments.study import Choice, Study
 from knnlab.experiments.tuning.cutoff import CUTOFF_METRICS
 from knnlab.experiments.tuning.importance import Shuffling
-from knnlab.knn.settings import Settings, whole_number
-from knnlab.messages import InputError, check_choice, notify
+from knnlab.knn.settings import Settings
+from knnlab.messages import InputError, check_choice, check_two_classes, notify, whole_number
 from knnlab.options import Options, deal
 
 TEST_SHARE = 0.25
@@ -63,16 +63,16 @@ class Plan:
 
     @classmethod
     def of(cls, data: Any, labels: Any = None, **options: Any) -> "Plan":
-        kinds = (Aims, Shuffling, Workers, Choice, Settings, *PROBLEM_OPTIONS)
-        *hands, settings, columns, preparing, folding = deal(options, *kinds)
-        aims, shuffling, workers, choice = (
-            at(**own) for at, own in zip(kinds, hands, strict=False)
+        aiming, explaining, working, choosing, settings, columns, preparing, folding = deal(
+            options, Aims, Shuffling, Workers, Choice, Settings, *PROBLEM_OPTIONS
         )
+        aims, shuffling = Aims(**aiming), Shuffling(**explaining)
+        workers, choice = Workers(**working), Choice(**choosing)
         testing: Options = {way: folding.pop(way) for way in ("holdout", "test") if way in folding}
         resampling = Resampling(**folding)
         named = [name for name in (aims.split_column, resampling.fold_column) if name is not None]
         columns["reserved"] = (*columns.get("reserved", ()), *named)
-        dataset, preparer = load(data, labels, columns, preparing)
+        dataset, preparer = dataset_and_preparer(data, labels, columns, preparing)
         _check_aims(aims, dataset, options)
 
         dataset, split = _divided(dataset, aims.split_column, testing, resampling.seed)
@@ -97,17 +97,16 @@ def _check_aims(aims: Aims, dataset: Dataset, options: Options) -> None:
         raise InputError("weigh_columns learns the weights. Give it or weights, not both.")
     if aims.choose_threshold and options.get("threshold") is not None:
         raise InputError("Give --threshold or --choose-threshold, not both.")
-    if aims.choose_threshold and dataset.class_count != 2:
-        count = dataset.class_count
-        found = f"there are {count}" if count else "this is a regression"
-        raise InputError(f"--choose-threshold needs two classes, but {found}. Leave it out.")
+    if aims.choose_threshold:
+        check_two_classes("--choose-threshold", dataset.class_count)
 
 
 def _divided(
     dataset: Dataset, column: str | None, testing: Options, seed: int
 ) -> tuple[Dataset, Split]:
     """All of the rows, and which of them are kept for the test."""
-    if len(ways := [*testing] + ["split_column"] * (column is not None)) > 1:
+    ways = [*testing] if column is None else [*testing, "split_column"]
+    if len(ways) > 1:
         raise InputError(f"Choose one way to set test rows aside, not {' and '.join(ways)}.")
     if column is not None:
         return dataset, Split.holding_out(_marked_test(dataset, column))

@@ -48,9 +48,10 @@ def _test_sections(found: Tuning) -> Iterator[Section]:
         )
         return
     matrix = words.tested_matrix(found)
-    errors = [matrix_figures("The matrix", matrix, classes)] * (len(classes) > MOST_CLASSES_SHOWN)
+    too_many = len(classes) > MOST_CLASSES_SHOWN
+    errors = (matrix_figures("The matrix", matrix, classes),) if too_many else ()
     text = "The test rows, by their observed class and the predicted one."
-    yield Section("Confusion matrix", text, (confusion(matrix, classes),), tuple(errors))
+    yield Section("Confusion matrix", text, (confusion(matrix, classes),), errors)
     if len(found.curves):
         text = "A lower cut-off finds more of the positive rows, and raises more false alarms."
         curves = plots.curve(found, "fpr", "recall"), plots.curve(found, "recall", "precision")

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.data.loading import Schema
 from knnlab.data.problem import Prepared, Problem
+from knnlab.data.queries import Schema
 from knnlab.data.writing import Place, check_folder
 from knnlab.experiments import summary
 from knnlab.experiments.predict import Predictor
@@ -15,7 +15,7 @@ from knnlab.experiments.results import Sweep
 from knnlab.experiments.scoring import score_votes, split_votes
 from knnlab.experiments.selection import merit, summarised
 from knnlab.experiments.study import Study
-from knnlab.experiments.sweep import Progress, run
+from knnlab.experiments.sweep import run
 from knnlab.experiments.tuning import tables
 from knnlab.experiments.tuning.cutoff import best_threshold
 from knnlab.experiments.tuning.importance import importance
@@ -25,7 +25,7 @@ from knnlab.knn import metrics
 from knnlab.knn.equality import reaches
 from knnlab.knn.settings import Settings
 from knnlab.knn.votes import Votes
-from knnlab.messages import overhearing
+from knnlab.messages import Progress, overhearing, unheard
 
 
 def tune(
@@ -53,7 +53,7 @@ def tune(
         inputs = [data, options.get("test"), options.get("recipe")]
         check_folder(out, FILES, force=force, inputs=inputs)
     with overhearing() as notices:
-        found = _carry_out(Plan.of(data, labels, **options), progress or (lambda share: None))
+        found = _carry_out(Plan.of(data, labels, **options), progress or unheard)
     found.summary["notices"] = notices
     if out is not None:
         found.save(out, force=force)

@@ -132,7 +132,9 @@ def shuffling(found: Tuning) -> str:
         f"is shuffled: the mean of {counted(first.shuffles, 'shuffle')}, and their standard "
         "deviation. Columns that say the same thing cover for each other."
     )
-    return text + " Each training row finds itself, which inflates these." * (side == "training")
+    if side == "training":
+        text += " Each training row finds itself, which inflates these."
+    return text
 
 
 def importance(found: Tuning) -> Figures:

@@ -10,9 +10,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knnlab.arrays import Floats, Ints, Labels
 from knnlab.knn.search import Index
-from knnlab.knn.settings import Settings, whole_number
+from knnlab.knn.settings import Settings
 from knnlab.knn.votes import Voters, Votes, check_threshold
-from knnlab.messages import InputError
+from knnlab.messages import InputError, whole_number
 
 
 class KNNEstimator(BaseEstimator):

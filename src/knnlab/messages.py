@@ -1,9 +1,15 @@
-"""The two things that knnlab tells a user: an error, which stops the work, and a notice."""
+"""What knnlab tells a user: an error, which stops the work; a notice; and progress."""
 
 import logging
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Integral
+
+NO_MEMORY = "There isn't enough memory for this. Use fewer rows, columns or settings."
+
+# Told the share of the work that is done, from 0 to 1. It may raise an error to cancel the work.
+Progress = Callable[[float], object]
 
 
 class InputError(ValueError):
@@ -14,6 +20,34 @@ def check_choice(option: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value that isn't one of an option's choices."""
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{option} can't be {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def whole_number(option: str, value: object, least: int) -> int:
+    """The value as an int, or an error that names the option."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{option} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def check_two_classes(option: str, classes: int) -> None:
+    """Refuse an option that is about the positive class. A regression has 0 classes."""
+    if classes != 2:
+        found = f"there are {classes}" if classes else "this is a regression"
+        raise InputError(f"{option} needs two classes, but {found}. Leave it out.")
+
+
+@contextmanager
+def reading(path: object, advice: str = "Check the file's name.") -> Iterator[None]:
+    """Turn a failure to open a user's file into an error that names it."""
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError) as error:  # the last two: odd names, such as ~nobody
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Can't read {path}: {cause}. {advice}") from error
+
+
+def unheard(_: object) -> None:
+    """A listener for when nobody is watching."""
 
 
 # A context variable, so that each visitor to the page hears only their own notices.

@@ -8,7 +8,8 @@ import pytest
 
 import knnlab
 from knnlab import InputError
-from knnlab.data.loading import Columns, load_dataset
+from knnlab.data.columns import Columns
+from knnlab.data.loading import load_dataset
 
 
 def houses(rows=120):

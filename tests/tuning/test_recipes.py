@@ -15,7 +15,8 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 
 import knnlab
 from knnlab import InputError, limits
-from knnlab.data.loading import Columns, load_dataset
+from knnlab.data.columns import Columns
+from knnlab.data.loading import load_dataset
 from knnlab.data.recipes import as_recipe
 from knnlab.data.recipes.formula import Formula
 from knnlab.messages import notices_to

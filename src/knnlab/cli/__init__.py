@@ -8,7 +8,7 @@ import typer
 
 from knnlab.cli import datasets, lesson, predict, reduce, serve, sweep, tune
 from knnlab.cli.terminal import tell
-from knnlab.messages import InputError, notices_to
+from knnlab.messages import NO_MEMORY, InputError, notices_to
 
 app = typer.Typer(
     help="See, learn and tune k-nearest neighbours.\n\nExample: knnlab sweep penguins",
@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         tell(f"Error: {error}")
         sys.exit(2)
     except MemoryError:
-        tell("Error: There isn't enough memory for this. Use fewer rows, columns or settings.")
+        tell(f"Error: {NO_MEMORY}")
         sys.exit(2)
     except BrokenPipeError:  # the reader has left, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -13,7 +13,6 @@ from knnlab.cli.terminal import progress_bar, say, show, tell
 if TYPE_CHECKING:
     from knnlab.experiments.results import Sweep
 
-FILES = ("results.csv", "confusion.csv", "report.html")
 OPTIONS = (
     *shared.COLUMNS,
     *shared.PREPARATION,
@@ -62,16 +61,15 @@ def _run(
     force: bool,
     options: dict[str, Any],
 ) -> None:
-    from knnlab.data.writing import check_folder, write_folder
+    from knnlab.data.writing import check_folder
+    from knnlab.experiments.results import FILES
 
     if out is not None:
         check_folder(out, FILES, force=force, inputs=[data, options["test"], options["recipe"]])
     with progress_bar("Sweeping") as progress:
         found = experiment(data, progress=progress, **options)
     if out is not None:
-        from knnlab.experiments.report import sweep_files
-
-        write_folder(out, sweep_files(found))
+        found.save(out, force=force)
     show_sweep(found)
     if out is not None:
         tell(f"Wrote {', '.join(FILES)} to {out}.")

@@ -16,7 +16,7 @@ from knnlab.data.kinds import (
     looks_like_codes,
     read_column,
 )
-from knnlab.messages import InputError, notify
+from knnlab.messages import InputError, check_two_classes, notify
 
 
 def read_labels(
@@ -152,13 +152,11 @@ def classes_of(labels: Labels, target: str) -> Labels:
 
 def positive_of(classes: Labels | None, wanted: object) -> int | None:
     """The place of the positive class: the one that the user names, or else the last of two."""
-    if classes is None or len(classes) != 2:
-        if wanted is None:
-            return None
-        found = "this is a regression" if classes is None else f"there are {len(classes)}"
-        raise InputError(f"--positive needs two classes, but {found}. Leave the option out.")
+    count = 0 if classes is None else len(classes)
     if wanted is None:
-        return 1
+        return 1 if count == 2 else None
+    check_two_classes("--positive", count)
+    assert classes is not None
     place = place_of(wanted, classes)
     if place is None:
         raise InputError(f"--positive can't be {quote(wanted)}. Choose from: {listing(classes)}.")

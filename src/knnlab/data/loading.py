@@ -11,13 +11,10 @@ from knnlab.data.columns import Columns, counts_rows, find_column, find_columns,
 from knnlab.data.dataset import Dataset
 from knnlab.data.kinds import PLAIN, Reading, plain_column, read_columns
 from knnlab.data.labels import classes_of, positive_of, read_labels
-from knnlab.data.queries import Schema, load_queries, with_test_rows
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table, label_column
 from knnlab.data.totals import without_totals
 from knnlab.messages import InputError, notify
-
-__all__ = ["Columns", "Schema", "load_dataset", "load_queries", "with_test_rows"]
 
 DEFAULT_COLUMNS = Columns()
 

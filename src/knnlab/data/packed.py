@@ -72,7 +72,7 @@ def read_workbook(content: bytes, allowance: Allowance, expected: Collection[str
     """The cells of the first sheet that holds a table, from the header down, as text."""
     import openpyxl
 
-    from knnlab.data.markup import check_depth
+    from knnlab.data.nesting import check_depth
 
     with _opening("a workbook"):
         archive = _zip(content, allowance)

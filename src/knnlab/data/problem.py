@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from knnlab.arrays import Floats, Ints
-from knnlab.data.columns import find_column
+from knnlab.data.columns import Columns, find_column
 from knnlab.data.dataset import Dataset
-from knnlab.data.loading import Columns, load_dataset, with_test_rows
+from knnlab.data.loading import load_dataset
 from knnlab.data.preparation import Preparation, Preparer
+from knnlab.data.queries import with_test_rows
 from knnlab.data.recipes import TransformerRecipe
 from knnlab.data.resampling import Resampling, Split
 from knnlab.knn.distances import ZeroRowError
@@ -89,7 +90,7 @@ class Problem:
         resampling = Resampling(**resampling_options)
         if resampling.fold_column is not None:
             columns["reserved"] = (*columns.get("reserved", ()), resampling.fold_column)
-        dataset, preparer = load(data, labels, columns, preparing)
+        dataset, preparer = dataset_and_preparer(data, labels, columns, preparing)
         if resampling.test is None:
             return cls(dataset, preparer, resampling.splits(dataset))
         both = with_test_rows(dataset, resampling.test)
@@ -106,8 +107,10 @@ class Problem:
         return Prepared.of(self.dataset, self.preparer, split)
 
 
-def load(data: Any, labels: Any, columns: Options, preparing: Options) -> tuple[Dataset, Preparer]:
-    """The dataset and its preparer, from the options of `Columns` and of `Preparer`."""
+def dataset_and_preparer(
+    data: Any, labels: Any, columns: Options, preparing: Options
+) -> tuple[Dataset, Preparer]:
+    """Both are made from options: those of `Columns` and of `Preparer`."""
     preparer = Preparer(**preparing)
     recipe = preparer.recipe
     if recipe is not None and "scale" in preparing:

@@ -9,9 +9,8 @@ import pandas as pd
 
 from knnlab.arrays import Flags, Ints
 from knnlab.data.dataset import Dataset
-from knnlab.knn.settings import whole_number
 from knnlab.limits import MAX_RESAMPLES
-from knnlab.messages import InputError, notify
+from knnlab.messages import InputError, notify, whole_number
 
 DEFAULT_FOLDS = 10
 
@@ -86,7 +85,8 @@ class Resampling:
     @property
     def given(self) -> list[str]:
         ways = ("folds", "fold_column", "holdout", "test", "cv")
-        return [way for way in ways if getattr(self, way) is not None] + ["loo"] * bool(self.loo)
+        given = [way for way in ways if getattr(self, way) is not None]
+        return [*given, "loo"] if self.loo else given
 
     @property
     def is_random(self) -> bool:

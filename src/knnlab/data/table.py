@@ -16,7 +16,7 @@ from knnlab.data.cells import cell_text, counted, listing, quote
 from knnlab.data.delimited import read_delimited
 from knnlab.data.header import HEAD_ROWS, default_names, is_header
 from knnlab.data.kinds import Habits, plain_column
-from knnlab.messages import InputError, notify
+from knnlab.messages import InputError, notify, reading
 
 UNNAMED = "unnamed"
 
@@ -66,13 +66,9 @@ def read_table(
         no_header: The first row is data, whatever it looks like.
         expected: Names that the header is likely to hold, which help to find it.
     """
-    try:
-        path = Path(path).expanduser()
-        content = path.read_bytes()
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", error)
-        raise InputError(f"Can't read {path}: {cause}. Check the file's name.") from error
-    return _read(path.name, content, sizes.for_file(), no_header, expected)
+    with reading(path):
+        content = Path(path).expanduser().read_bytes()
+    return _read(Path(path).name, content, sizes.for_file(), no_header, expected)
 
 
 def read_upload(name: str, content: bytes, *, no_header: bool = False) -> Table:

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from knnlab.arrays import Floats
 from knnlab.knn.equality import TOLERANCE
-from knnlab.knn.methods.plain import TINY
+from knnlab.knn.methods.plain import EPSILON, TINY
 from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
 
-EPSILON = float(np.finfo(np.float64).eps)
 LARGEST = float(np.finfo(np.float64).max)
 
 

@@ -1,7 +1,5 @@
 """The rows that are kept so far, as the judges of any row. Prototype selection changes them."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -10,6 +8,7 @@ from knnlab.knn.distances import distance_of
 from knnlab.knn.search import Index
 from knnlab.knn.settings import Settings
 from knnlab.knn.votes import Voters
+from knnlab.messages import Progress, unheard
 
 MARGIN = 1e-6  # far more than the difference between two distances that count as equal
 
@@ -24,11 +23,11 @@ class Jury:
         kept: Flags,
         settings: Settings,
         origin: Floats | float,
-        progress: Callable[[float], object] | None,
+        progress: Progress | None,
     ) -> None:
         self.points, self.labels, self.kept = points, labels, kept
         self.settings, self.origin = settings, origin
-        self.progress = progress or (lambda share: None)
+        self.progress = progress or unheard
         self.classes = int(labels.max()) + 1
         self.distance = distance_of(settings)
         self.placed = self.distance.placed(points, "Example")

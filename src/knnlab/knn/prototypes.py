@@ -4,7 +4,7 @@ The rules speak of one row at a time. But a row that comes or goes changes only 
 rows that can see it, so many rows are tried at once, and only those few votes are taken again.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from knnlab.arrays import Flags, Floats, Ints
 from knnlab.knn.jury import Jury
 from knnlab.knn.settings import Settings, check_k
-from knnlab.messages import InputError, check_choice
+from knnlab.messages import InputError, Progress, check_choice
 
 MOST_AT_ONCE = 256  # rows tried together
 MOST_PAIRS = 2**22  # distances held while trying them
@@ -104,7 +104,7 @@ def select(
     labels: Ints,
     settings: Settings,
     origin: Floats | float = 0.0,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> Selection:
     """Run one of `METHODS` on rows whose labels are class numbers, from 0.
 

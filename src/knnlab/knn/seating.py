@@ -72,7 +72,9 @@ class Found:
         if np.count_nonzero(untied) * self.k > FEW:
             rest, parts = self[~untied], [replace(self[untied], untied=True)]
         finished = _any_in_row(rest._beyond()) | (self.sites.shape[1] == len(self.among))
-        return parts + [rest[finished]] * bool(finished.any()), rest.queries[~finished]
+        if finished.any():
+            parts.append(rest[finished])
+        return parts, rest.queries[~finished]
 
     def needed(self) -> Ints:
         """How many sites each finished query had to see."""

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
-from knnlab.messages import InputError, check_choice, notify
+from knnlab.messages import InputError, check_choice, notify, whole_number
 
 # Minkowski's p for the distances that are cases of it.
 POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
@@ -70,6 +70,16 @@ class Settings:
         return self.p or POWERS.get(self.distance, math.nan)
 
     @property
+    def search_key(self) -> tuple[str, float | None]:
+        """Settings that agree in this find the same neighbours, so one search serves them."""
+        return self.distance, self.p
+
+    @property
+    def all_but_k(self) -> tuple[str, str, float | None]:
+        """The settings of a grid that agree in this make one line of a plot against k."""
+        return self.kernel, self.distance, self.p
+
+    @property
     def effort(self) -> int:
         """About how many times slower a search is for raising each difference to a power."""
         return 1 if self.p is None or self.p in POWERS.values() else 20
@@ -90,13 +100,6 @@ def check_k(k: int, examples: int) -> None:
     if k > examples:
         advice = "Use a smaller k." if examples else "Add some."
         raise InputError(f"k = {k} needs {k} examples, but there are {examples}. {advice}")
-
-
-def whole_number(option: str, value: object, least: int) -> int:
-    """The value as an int, or an error that names the option."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{option} must be a whole number, {least} or more, not {value!r}.")
-    return int(value)
 
 
 def _checked_p(distance: str, p: float | None) -> float | None:

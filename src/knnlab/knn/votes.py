@@ -14,7 +14,7 @@ from knnlab.knn.kernels import SAME_AT_EVERY_K, weights
 from knnlab.knn.neighbours import Neighbours, TiedNeighbours, as_slice
 from knnlab.knn.search import Index
 from knnlab.knn.settings import Settings
-from knnlab.messages import InputError
+from knnlab.messages import check_two_classes
 
 BLOCK = 2**17  # ballot entries counted at once: few enough to stay in the processor's cache
 LEAST_QUERIES = 32
@@ -96,9 +96,8 @@ class Voters:
 
 
 def check_threshold(settings: Settings, classes: int) -> None:
-    if settings.threshold is not None and classes != 2:
-        found = f"there are {classes}" if classes else "this is a regression"
-        raise InputError(f"A threshold needs two classes, but {found}. Leave it out.")
+    if settings.threshold is not None:
+        check_two_classes("A threshold", classes)
 
 
 class Poll:

@@ -19,7 +19,7 @@ from knnlab.data.levels import Level, notify_of_unseen
 from knnlab.data.recipes import grammar
 from knnlab.data.recipes.level_steps import Dummies
 from knnlab.data.recipes.sheet import Action, Sheet
-from knnlab.messages import InputError
+from knnlab.messages import InputError, reading
 
 BUNDLED = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
 
@@ -142,14 +142,9 @@ def read_recipe(given: object) -> Recipe:
             f"not {type(given).__name__}."
         )
     path = BUNDLED[given] if isinstance(given, str) and given in BUNDLED else Path(given)
-    try:
-        with path.expanduser().open("rb") as file:
-            content = file.read(limits.MAX_RECIPE_BYTES + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(
-            f"Can't read the recipe {path}: {getattr(error, 'strerror', error)}. "
-            f"Check the file's name, or use a bundled one: {', '.join(BUNDLED)}."
-        ) from error
+    advice = f"Check the file's name, or use a bundled one: {', '.join(BUNDLED)}."
+    with reading(f"the recipe {path}", advice), path.expanduser().open("rb") as file:
+        content = file.read(limits.MAX_RECIPE_BYTES + 1)
     with _naming(path.name):
         if len(content) > limits.MAX_RECIPE_BYTES:
             raise InputError(f"It is over the limit of {limits.MAX_RECIPE_BYTES:,} bytes.")

@@ -10,6 +10,7 @@ import numpy as np
 from knnlab.arrays import Floats, Ints
 
 BLOCK = 2**15  # pairs measured at once
+EPSILON = float(np.finfo(np.float64).eps)
 TINY = 1e-280  # a sum of powers below this may have lost terms to underflow
 UNSETTLED = -1  # a method puts this first in a query's rows to leave the query to another method
 

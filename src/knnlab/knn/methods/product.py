@@ -10,10 +10,17 @@ wrong by more than (d + 4) * epsilon * (|x| + |q|) ** 2. Every point within twic
 import numpy as np
 
 from knnlab.arrays import Floats
-from knnlab.knn.methods.plain import TINY, UNSETTLED, Answer, blank_answer, measure, smallest
+from knnlab.knn.methods.plain import (
+    EPSILON,
+    TINY,
+    UNSETTLED,
+    Answer,
+    blank_answer,
+    measure,
+    smallest,
+)
 
 BLOCK = 2**19  # numbers held at once
-EPSILON = np.finfo(np.float64).eps
 
 
 @np.errstate(all="ignore")

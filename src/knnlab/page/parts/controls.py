@@ -11,8 +11,8 @@ from knnlab.messages import InputError
 from knnlab.options import Options
 from knnlab.page.parts.fields import Button, Entry, check, choice, div, download, fold, slider, tag
 from knnlab.page.state import files
-from knnlab.page.state.hand import number, whole
 from knnlab.page.state.screen import Controls, Screen
+from knnlab.page.state.typed import typed_number, typed_whole
 from knnlab.page.state.visit import Visit
 
 
@@ -56,7 +56,7 @@ def Run(visit: Visit, going: bool, speed: int) -> Any:
 @solara.component
 def Reach(visit: Visit, k: int, most_k: int, refusals: int) -> Any:
     def typed(text: str) -> None:
-        visit.do(lambda: visit.bench.adjust(k=whole("k", text)))
+        visit.do(lambda: visit.bench.adjust(k=typed_whole("k", text)))
 
     return div(
         "knn-row knn-k",
@@ -76,7 +76,7 @@ def Vote(visit: Visit, now: Controls, refusals: int) -> Any:
         return choice(name.replace("_", " "), getattr(settings, name), items, chosen)
 
     def typed_p(text: str) -> None:
-        visit.do(lambda: bench.adjust(p=number("p", text)))
+        visit.do(lambda: bench.adjust(p=typed_number("p", text)))
 
     power = None if settings.p is None else Entry("p", f"{settings.p:g}", typed_p, refusals)
     scale, *split = _table_options(visit, now.options, refusals) if now.options else [None]
@@ -99,12 +99,12 @@ def _table_options(visit: Visit, options: Options, refusals: int) -> list[Any]:
     rebuild = visit.bench.rebuild
 
     def set_share(text: str) -> None:
-        if not 0 < (share := number("The test share", text)) < 1:
+        if not 0 < (share := typed_number("The test share", text)) < 1:
             raise InputError(f"The test share must be between 0 and 1, not {share:g}.")
         rebuild(holdout=share)
 
     def set_seed(text: str) -> None:
-        rebuild(split_seed=whole("The seed", text))
+        rebuild(split_seed=typed_whole("The seed", text))
 
     share, seed = f"{options['holdout']:.3g}", str(options["split_seed"])
     return [

@@ -4,12 +4,13 @@ from typing import Any
 
 import solara
 
+from knnlab.experiments.results import FILES
 from knnlab.knn.settings import DISTANCES, KERNELS
 from knnlab.page.parts.fields import Button, Entry, Plot, choice, div, download, html, slider, tag
 from knnlab.page.parts.monitors import MatrixView, readouts
 from knnlab.page.state.chart import clicked_k
-from knnlab.page.state.experiment import FILES, Findings
 from knnlab.page.state.screen import Sweeping
+from knnlab.page.state.sweeper import Findings
 from knnlab.page.state.visit import Visit
 
 INVITATION = (
@@ -26,34 +27,34 @@ def Experiments(visit: Visit, now: Sweeping) -> Any:
 
 
 def _form(visit: Visit, now: Sweeping) -> Any:
-    experiment, plan, running = visit.experiment, now.plan, now.progress is not None
+    sweeper, form, running = visit.sweeper, now.form, now.progress is not None
 
     def entry(name: str, label: str, default: str) -> Any:
         def typed(text: str) -> None:
-            visit.do(experiment.change, **{name: text})
+            visit.do(sweeper.change, **{name: text})
 
-        return Entry(label, getattr(plan, name), typed, placeholder=default)
+        return Entry(label, getattr(form, name), typed, placeholder=default)
 
     def several(name: str, items: tuple[str, ...]) -> Any:
         def chosen(values: list[str]) -> None:
-            visit.do(experiment.change, **{name: tuple(values)})
+            visit.do(sweeper.change, **{name: tuple(values)})
 
-        return choice(f"{name}s", list(getattr(plan, name)), items, chosen, multiple=True)
+        return choice(f"{name}s", list(getattr(form, name)), items, chosen, multiple=True)
 
-    metric = plan.metric if plan.metric in now.metrics else now.metrics[0]
+    metric = form.metric if form.metric in now.metrics else now.metrics[0]
     return div(
         "knn-side knn-stack",
         tag("p", "knn-note", now.subject),
         entry("k", "values of k", "1..25"),
         several("kernel", KERNELS),
         several("distance", DISTANCES),
-        entry("p", "values of p", "") if "minkowski" in plan.distance else None,
+        entry("p", "values of p", "") if "minkowski" in form.distance else None,
         div("knn-row", entry("folds", "folds", "10"), entry("repeats", "repeats", "1")),
-        choice("metric", metric, now.metrics, lambda new: visit.do(experiment.change, metric=new)),
+        choice("metric", metric, now.metrics, lambda new: visit.do(sweeper.change, metric=new)),
         div(
             "knn-row",
-            Button("run", lambda: visit.do(experiment.start), "knn-netlogo", disabled=running),
-            Button("cancel", experiment.cancel, "knn-netlogo", disabled=not running),
+            Button("run", lambda: visit.do(sweeper.start), "knn-netlogo", disabled=running),
+            Button("cancel", sweeper.cancel, "knn-netlogo", disabled=not running),
         ),
         tag("progress", "", value=now.progress, aria_label="Sweep") if running else None,
     )
@@ -61,17 +62,17 @@ def _form(visit: Visit, now: Sweeping) -> Any:
 
 @solara.component
 def Results(visit: Visit, found: Findings) -> Any:
-    experiment = visit.experiment
+    sweeper = visit.sweeper
 
     def clicked(element_id: str) -> None:
         if k := clicked_k(element_id):
-            visit.do(experiment.browse_k, k)
+            visit.do(sweeper.browse_k, k)
 
     def offered(name: str) -> Any:
-        return download(name, lambda: visit.do(visit.give, name, lambda: experiment.file(name)))
+        return download(name, lambda: visit.do(visit.give, name, lambda: sweeper.file(name)))
 
     def browse(place: int) -> None:
-        visit.do(experiment.browse, place)
+        visit.do(sweeper.browse, place)
 
     return div(
         "knn-results",
@@ -89,7 +90,7 @@ def Results(visit: Visit, found: Findings) -> Any:
             MatrixView(found.matrix, None) if found.matrix else None,
             div("knn-note", "Each metric is its mean over the folds where it is defined."),
             readouts(found.monitors),
-            Button("Use in the world", lambda: visit.do(experiment.use)),
+            Button("Use in the world", lambda: visit.do(sweeper.use)),
         ),
         div("knn-card knn-scroll", html("knn-figures", found.table), tabindex=0),
     )

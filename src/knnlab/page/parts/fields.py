@@ -21,6 +21,11 @@ def tag(name: str, kind: str, /, *children: Any, **attributes: Any) -> Any:
     return v.Html(tag=name, class_=kind, children=present, attributes=named)
 
 
+def kinds(*always: str, **sometimes: object) -> str:
+    """CSS classes: `kinds("knn-cell", wrong=True, none=False)` is "knn-cell knn-wrong"."""
+    return " ".join([*always, *(f"knn-{name}" for name in sometimes if sometimes[name])])
+
+
 def div(kind: str, /, *children: Any, **attributes: Any) -> Any:
     return tag("div", kind, *children, **attributes)
 

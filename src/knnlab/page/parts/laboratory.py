@@ -11,7 +11,7 @@ from knnlab.model import KNNModel
 from knnlab.page.parts.canvas import STATIC
 from knnlab.page.parts.controls import controls
 from knnlab.page.parts.experiments import Experiments
-from knnlab.page.parts.fields import Button, dialog, div, download, html, tag
+from knnlab.page.parts.fields import Button, dialog, div, download, html, kinds, tag
 from knnlab.page.parts.lessons import Lessons
 from knnlab.page.parts.monitors import monitors
 from knnlab.page.parts.reading import Code, Info
@@ -80,7 +80,7 @@ def Tabs(offer: Offer) -> Any:
         # The Interface is only hidden, so that the canvas keeps its view.
         tag(
             "main",
-            "knn-interface" + " knn-hidden" * (tab != TABS[0]),
+            kinds("knn-interface", hidden=tab != TABS[0]),
             controls(visit, screen),
             world(visit, screen),
             monitors(visit, screen),
@@ -96,7 +96,7 @@ def _message(visit: Visit, screen: Screen) -> Any:
         return None
     lines = [screen.error] if screen.error else screen.notices
     return div(
-        "knn-message" + " knn-error" * bool(screen.error),
+        kinds("knn-message", error=screen.error),
         div("", *(tag("p", "", line) for line in lines)),
         Button("×", lambda: visit.do(lambda: None), "knn-close", aria_label="Dismiss"),
         role="alert" if screen.error else "note",

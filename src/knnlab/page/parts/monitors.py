@@ -5,7 +5,18 @@ from typing import Any
 
 import solara
 
-from knnlab.page.parts.fields import Button, Entry, LabelEntry, Plot, div, html, slider, swatch, tag
+from knnlab.page.parts.fields import (
+    Button,
+    Entry,
+    LabelEntry,
+    Plot,
+    div,
+    html,
+    kinds,
+    slider,
+    swatch,
+    tag,
+)
 from knnlab.page.state.chart import clicked_k
 from knnlab.page.state.inspector import Inspection
 from knnlab.page.state.markup import render
@@ -49,7 +60,7 @@ def MatrixView(matrix: Matrix, on_cell: OnCell | None) -> Any:
         for part in (swatch(ink), *(CellView(cell, on_cell) for cell in cells))
     ]
     return div(
-        "knn-matrix" + " knn-crowded" * (len(matrix.inks) > 4),
+        kinds("knn-matrix", crowded=len(matrix.inks) > 4),
         div("knn-corner", "predicted →\nobserved ↓"),
         *map(swatch, matrix.inks),
         *rows,
@@ -63,8 +74,8 @@ def MatrixView(matrix: Matrix, on_cell: OnCell | None) -> Any:
 def CellView(cell: Cell, on_cell: OnCell | None, with_words: bool = False) -> Any:
     words = f"{cell.words}: {cell.count:,}"
     text = words if with_words else f"{cell.count:,}"
-    kind = "knn-cell" + " knn-wrong" * (cell.observed != cell.predicted and cell.count > 0)
-    kind += " knn-none" * (not cell.count)
+    is_error = cell.observed != cell.predicted and cell.count > 0
+    kind = kinds("knn-cell", wrong=is_error, none=not cell.count)
     attributes = {"aria_label": words, "title": words, "style": f"--shade: {cell.shade}"}
     if on_cell is None:
         return div(kind, text, **attributes)

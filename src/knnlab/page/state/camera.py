@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from knnlab.arrays import Floats
+from knnlab.limits import MAX_MAGNITUDE
 from knnlab.messages import InputError, check_choice
 from knnlab.model import KNNModel
 from knnlab.page.state.bench import Bench
@@ -132,6 +133,6 @@ class Camera:
 def pair(values: Any) -> Floats:
     """Two numbers from the canvas."""
     found = np.array(values, dtype=np.float64)
-    if found.shape != (2,) or not (np.abs(found) < 1e150).all():
+    if found.shape != (2,) or not (np.abs(found) < MAX_MAGNITUDE).all():
         raise InputError("That place is too far away. Press fit to come back.")
     return found

@@ -6,7 +6,7 @@ from functools import cache
 from knnlab.data.catalogue import BUNDLED
 from knnlab.experiments.lessons import LESSONS, Part
 from knnlab.experiments.summary import Figures
-from knnlab.messages import InputError, check_choice, notices_to
+from knnlab.messages import InputError, check_choice, notices_to, unheard
 from knnlab.page.state.markup import PLOTTING, render
 from knnlab.page.state.sources import FIRST_OPTIONS, ReadyWorld, Source, TableWorld
 from knnlab.page.state.texts import coloured, prose
@@ -66,7 +66,7 @@ def _answer(name: str, answer: str) -> str:
     if answer == "NetLogo and Python":
         netlogo, python = coloured(lesson.netlogo, "netlogo"), coloured(lesson.python)
         return render("listings.html", netlogo=netlogo, python=python)
-    with notices_to(lambda _: None):
+    with notices_to(unheard):
         return "".join(map(_shown, lesson.solution()))
 
 

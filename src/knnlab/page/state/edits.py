@@ -56,7 +56,8 @@ class Change:
     def code(self) -> list[str]:
         agent = f"agents[{self.key!r}]"
         moved = [f"{agent}.position = {self.position.tolist()}"] if self.values else []
-        return moved + [f"{agent}.{self.attribute} = {self.label!r}"] * (self.label is not None)
+        relabelled = [] if self.label is None else [f"{agent}.{self.attribute} = {self.label!r}"]
+        return moved + relabelled
 
 
 @dataclass

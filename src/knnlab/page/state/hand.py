@@ -1,6 +1,5 @@
 """What the visitor holds and points at: a tool, a label to add, an agent, a cell of the matrix."""
 
-import math
 from itertools import count
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 from knnlab import limits
 from knnlab.agents import Example
 from knnlab.arrays import Floats
-from knnlab.data.cells import cell_text, quote
+from knnlab.data.cells import cell_text
 from knnlab.data.labels import place_of
 from knnlab.messages import InputError, check_choice
 from knnlab.page.state import work
@@ -18,6 +17,7 @@ from knnlab.page.state.camera import Camera, pair
 from knnlab.page.state.edits import Add, Change, Remove
 from knnlab.page.state.inks import Inks
 from knnlab.page.state.roll import Agent, Key, known_label
+from knnlab.page.state.typed import typed_number
 
 TOOLS = ("inspect", "example", "query")
 LONGEST_LABEL = 60
@@ -98,7 +98,9 @@ class Hand:
         if len(parts) != len(names):
             raise InputError(f"A position here is {len(names)} numbers: {', '.join(names)}.")
         if self.chosen is not None and self.agent is not None:
-            values = {name: number(name, part) for name, part in zip(names, parts, strict=True)}
+            values = {
+                name: typed_number(name, part) for name, part in zip(names, parts, strict=True)
+            }
             self.bench.edit(Change(self.chosen, values))
 
     def delete(self) -> None:
@@ -130,26 +132,8 @@ class Hand:
         if not (text := text.strip()) or len(text) > LONGEST_LABEL:
             raise InputError(f"A label takes from 1 to {LONGEST_LABEL} characters.")
         if not classes:
-            return number("In a regression, a label", text)
+            return typed_number("In a regression, a label", text)
         if (place := place_of(text, np.array(classes, dtype=object))) is not None:
             return classes[place]
         work.check(len(classes) + 1, limits.MAX_CLASSES, "classes", "Choose an old one")
         return int(text) if type(classes[0]) is int and text.isdecimal() else text
-
-
-def number(what: str, text: object) -> float:
-    """A number that the visitor typed."""
-    try:
-        value = float(str(text))
-    except ValueError:
-        value = math.nan
-    if not abs(value) < 1e150:
-        raise InputError(f"{what} must be a number, such as 0.5, not {quote(text)}.")
-    return value
-
-
-def whole(what: str, text: object) -> int:
-    digits = str(text).strip()
-    if not digits.isdecimal() or len(digits) > 15:
-        raise InputError(f"{what} must be a whole number with no sign, not {quote(text)}.")
-    return int(digits)

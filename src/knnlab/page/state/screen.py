@@ -15,12 +15,12 @@ from knnlab.messages import InputError
 from knnlab.options import Options
 from knnlab.page.state import curves
 from knnlab.page.state.course import LessonPage
-from knnlab.page.state.experiment import Findings, Plan
 from knnlab.page.state.inks import Inks
 from knnlab.page.state.inspector import Inspection, inspect
 from knnlab.page.state.markup import brief
 from knnlab.page.state.scoreboard import Matrix, matrix_of, monitors
 from knnlab.page.state.sources import TableWorld
+from knnlab.page.state.sweeper import Findings, SweepForm
 
 if TYPE_CHECKING:
     from knnlab.page.state.visit import Visit
@@ -70,7 +70,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Sweeping:
-    plan: Plan
+    form: SweepForm
     subject: str
     metrics: list[str]
     progress: float | None
@@ -221,7 +221,7 @@ def _scored(visit: "Visit") -> str:
 
 
 def _sweeping(visit: "Visit", is_table: bool) -> Sweeping:
-    bench, experiment = visit.bench, visit.experiment
+    bench, sweeper = visit.bench, visit.sweeper
     if is_table:
         subject = (
             f"Cross-validates all {len(bench.model.dataset):,} rows of {bench.source.title}, "
@@ -230,7 +230,7 @@ def _sweeping(visit: "Visit", is_table: bool) -> Sweeping:
     else:
         subject = "Cross-validates this world's examples as they stand, under its tie rules."
     metrics = list(metric_names(bench.model.dataset))
-    return Sweeping(experiment.plan, subject, metrics, experiment.progress, experiment.findings)
+    return Sweeping(sweeper.form, subject, metrics, sweeper.progress, sweeper.findings)
 
 
 def _form(visit: "Visit") -> TableForm | None:

@@ -7,8 +7,9 @@ from typing import Any, Self
 import pandas as pd
 
 from knnlab.data.catalogue import BUNDLED
+from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
-from knnlab.data.loading import Columns, load_dataset
+from knnlab.data.loading import load_dataset
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table
 from knnlab.knn.settings import Settings

@@ -8,26 +8,22 @@ from typing import Any
 
 from knnlab.data.catalogue import BUNDLED
 from knnlab.knn.settings import Settings
-from knnlab.messages import InputError, check_choice, notices_to, notify
+from knnlab.messages import NO_MEMORY, InputError, check_choice, notices_to, notify, unheard
 from knnlab.page.state import files
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.camera import Camera
 from knnlab.page.state.course import Course
 from knnlab.page.state.edits import Edit
-from knnlab.page.state.experiment import Experiment
 from knnlab.page.state.hand import Hand
 from knnlab.page.state.player import Player
 from knnlab.page.state.replay import Replay
 from knnlab.page.state.scene import Painter, Scene
 from knnlab.page.state.screen import Screen, Screens
 from knnlab.page.state.sources import EMPTY, Offer, Source, TableWorld
+from knnlab.page.state.sweeper import Sweeper
 from knnlab.page.state.uploads import Draft
 
 FAULT = "That didn't work, through a fault in knnlab. The server's terminal has the details."
-
-
-def _unheard(_: object) -> None:
-    """For when nobody is watching."""
 
 
 class Visit:
@@ -49,16 +45,16 @@ class Visit:
             self.bench = Bench(offer.first)
         self.camera = Camera(self.bench)
         self.hand = Hand(self.bench, self.camera)
-        self.experiment = Experiment(self.bench, self.carry_on)
+        self.sweeper = Sweeper(self.bench, self.carry_on)
         self.worlds: dict[str, Source] = {offer.first.title: offer.first, EMPTY.title: EMPTY}
         self.player = Player(self.carry_on)
         self.course = Course(offer.solutions)
         self.panel, self.script, self.uploaded = "elbow", "", ""
         self.replay: Replay | None = None
         self.draft: Draft | None = None
-        self.on_scene: Callable[[Scene], object] = _unheard
-        self.on_screen: Callable[[Screen], object] = _unheard
-        self.on_gift: Callable[[dict[str, str]], object] = _unheard
+        self.on_scene: Callable[[Scene], object] = unheard
+        self.on_screen: Callable[[Screen], object] = unheard
+        self.on_gift: Callable[[dict[str, str]], object] = unheard
         self._left: dict[str, tuple[Source, list[Edit]]] = {}
         self._lock = RLock()
         self._painter, self._screens = Painter(self.camera, self.hand), Screens()
@@ -86,9 +82,9 @@ class Visit:
 
     def close(self) -> None:
         """The visitor has left."""
-        self.on_scene = self.on_screen = self.on_gift = _unheard
+        self.on_scene = self.on_screen = self.on_gift = unheard
         self.player.pause()
-        self.experiment.cancel()
+        self.sweeper.cancel()
 
     @property
     def menu(self) -> list[str]:
@@ -240,7 +236,7 @@ class Visit:
         except InputError as error:
             self.error = str(error)
         except MemoryError:
-            self.error = "There isn't enough memory for this. Use fewer rows, columns or settings."
+            self.error = NO_MEMORY
         except Exception:
             logging.getLogger("knnlab").exception("A request from the page failed.")
             self.error = FAULT

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from knnlab import limits
+from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
-from knnlab.data.loading import Columns, load_dataset
-from knnlab.data.writing import csv_text
+from knnlab.data.loading import load_dataset
 from knnlab.experiments import summary, sweep
 from knnlab.experiments.grid import describe
 from knnlab.experiments.results import Sweep
@@ -22,19 +22,18 @@ from knnlab.messages import InputError, notify
 from knnlab.page.state import work
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.chart import Axis, Chart, k_axis
-from knnlab.page.state.hand import whole
 from knnlab.page.state.inks import CLASS_COLOURS, class_ink
 from knnlab.page.state.markup import PLOTTING, render
 from knnlab.page.state.scoreboard import Matrix
 from knnlab.page.state.sources import TableWorld
+from knnlab.page.state.typed import typed_whole
 
-FILES = ("results.csv", "confusion.csv", "report.html")
 DASHES = ("", "6 4", "1 4")
 PAUSE = 0.15  # seconds between reports of progress
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepForm:
     """The form, as typed. Empty text is the default, which shrinks to fit the data."""
 
     kernel: tuple[str, ...]
@@ -65,7 +64,7 @@ class Cancelled(Exception):
     """Raised inside a sweep to stop it."""
 
 
-class Experiment:
+class Sweeper:
     """One visitor's sweep. They may run one at a time.
 
     Args:
@@ -85,10 +84,10 @@ class Experiment:
         self._cancelled = Event()
 
     @property
-    def plan(self) -> Plan:
+    def form(self) -> SweepForm:
         """The kernel and the distance are the world's, until the visitor chooses others here."""
         now = self.bench.settings
-        return replace(Plan((now.kernel,), (now.distance,), f"{now.p or 3:g}"), **self._typed)
+        return replace(SweepForm((now.kernel,), (now.distance,), f"{now.p or 3:g}"), **self._typed)
 
     def change(self, **changes: Any) -> None:
         self._typed |= changes
@@ -125,36 +124,31 @@ class Experiment:
             notify(f"The world now runs with {self.findings.setting}. See the Interface tab.")
 
     def file(self, name: str) -> str:
-        """One of `FILES`, as `knnlab sweep --out` writes it."""
-        from knnlab.experiments.report import sweep_report
-
         assert self.found is not None
-        if name == "report.html":
-            with PLOTTING:
-                return sweep_report(self.found)
-        return csv_text(self.found.results if name == "results.csv" else self.found.confusion)
+        with PLOTTING:
+            return self.found.file(name)
 
     def _study(self) -> Study:
-        plan, bench = self.plan, self.bench
-        folds = whole("folds", plan.folds) if plan.folds.strip() else None
-        repeats = whole("repeats", plan.repeats)
+        form, bench = self.form, self.bench
+        folds = typed_whole("folds", form.folds) if form.folds.strip() else None
+        repeats = typed_whole("repeats", form.repeats)
         work.check((folds or 10) * repeats, limits.MAX_PAGE_RESAMPLES, "resamples", "Ask for fewer")
-        if not (plan.kernel and plan.distance):
+        if not (form.kernel and form.distance):
             raise InputError("Choose at least one kernel and one distance.")
         is_table = isinstance(bench.source, TableWorld)
         return Study.of(
             bench.model.dataset if is_table else _examples(bench),
-            k=plan.k.strip() or None,
-            kernel=plan.kernel,
-            distance=plan.distance,
-            p=plan.p if "minkowski" in plan.distance else None,
+            k=form.k.strip() or None,
+            kernel=form.kernel,
+            distance=form.distance,
+            p=form.p if "minkowski" in form.distance else None,
             distance_ties=bench.settings.distance_ties,
             vote_ties=bench.settings.vote_ties,
             scale=bench.options["scale"] if is_table else "none",
             folds=folds,
             repeats=repeats,
             seed=bench.options["split_seed"],
-            metric=plan.metric if plan.metric in bench.model.reporters else None,
+            metric=form.metric if form.metric in bench.model.reporters else None,
         )
 
     def _run(self, study: Study) -> None:
