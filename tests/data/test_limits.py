@@ -21,7 +21,7 @@ SECONDS, BYTES = 30, 2**30
 CAPPED = f"""
 import json, pathlib, resource, sys
 import knnlab, knnlab.experiments.behaviorspace
-from knnlab.data.table import read_upload
+from knnlab.data.files import read_upload
 
 resource.setrlimit(resource.RLIMIT_CPU, ({SECONDS}, {SECONDS}))
 resource.setrlimit(resource.RLIMIT_DATA, ({BYTES}, {BYTES}))

@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 import knnlab
 from knnlab import InputError
 from knnlab.data.columns import Columns
+from knnlab.data.files import read_upload
 from knnlab.data.loading import load_dataset
-from knnlab.data.table import read_upload
 from knnlab.data.writing import csv_text
 from knnlab.experiments.grid import values_of_k
 from knnlab.limits import MAX_MAGNITUDE

@@ -1,8 +1,11 @@
 """What analysts' and teachers' own sheets hold, that would spoil a model in silence."""
 
+import io
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -103,7 +106,7 @@ def test_a_list_option_given_twice_keeps_both(run):
 
 
 def test_csv_is_not_written_under_a_workbooks_name(run):
-    refused = run("predict", "iris", "iris", "-o", "out.xlsx")
+    refused = run("reduce", "iris", "-o", "out.xlsx")
     assert refused.code == 2 and "out.csv" in refused.err and not Path("out.xlsx").exists()
 
 
@@ -116,3 +119,72 @@ def test_the_report_tells_of_copies_and_of_how_columns_were_read():
 def test_a_class_that_is_never_predicted_is_named():
     table = houses().assign(price=["a", "b"] * 58 + ["rare"] * 4)
     assert "predicted as &#39;rare&#39;" in knnlab.tune(table, k=25, shuffles=0).report()
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_feature"),
+    [
+        ("Set", ["Train", "Train", "Test"] * 40, False),
+        ("Fold", [1, 2, 3, 4] * 30, False),
+        ("fold", ["Fold01", "Fold02"] * 60, False),
+        ("fold", ["helix"] * 100 + ["sheet"] * 20, True),
+        ("travels by", ["train", "car"] * 60, True),
+    ],
+)
+def test_columns_that_divide_the_rows_are_no_features(name, values, is_feature):
+    table = houses()
+    table.insert(0, name, values)
+    assert (name in load_dataset(table).features) == is_feature
+
+
+def test_a_misspelt_label_is_pointed_out(caplog):
+    table = houses()
+    load_dataset(table, columns=Columns(target="state"))
+    assert "misspelt" not in caplog.text
+    table.loc[7, "state"] = "Godo"
+    load_dataset(table, columns=Columns(target="state"))
+    assert "Only one or two rows have the label 'Godo'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Title\n\nx,label\n1.5,a\n\n2.5,b\ntres,a\n", "Title,\n,\nx,label\n1.5,a\n,\n2.5,b\ntres,a\n"],
+)
+def test_an_error_gives_the_row_that_the_user_sees(tmp_path, text):
+    (tmp_path / "t.csv").write_text(text)
+    rows = [line.partition(",")[::2] for line in text.splitlines()]
+    pd.DataFrame(rows).to_excel(tmp_path / "t.xlsx", header=False, index=False)
+    for name in "t.csv", "t.xlsx":
+        with pytest.raises(InputError, match="Row 3 of column 'x'.* it is row 7"):
+            load_dataset(tmp_path / name)
+
+
+def test_any_sheet_can_be_named(run):
+    with pd.ExcelWriter("book.xlsx") as book:
+        houses().describe().to_excel(book, sheet_name="Summary")
+        houses().to_excel(book, sheet_name="Sold", index=False)
+        houses(9).drop(columns="price").to_excel(book, sheet_name="New #1", index=False)
+    done = run("predict", "book.xlsx#sold", "book.xlsx#New #1")
+    expected = knnlab.predict(houses(), houses(9).drop(columns="price")).prediction
+    assert pd.read_csv(io.StringIO(done.out)).prediction.tolist() == pytest.approx(
+        expected.tolist()
+    )
+    assert "'book.xlsx#Sold'" in run("sweep", "book.xlsx").err
+    assert "Its sheets are 'Summary', 'Sold'" in run("sweep", "book.xlsx#Bought").err
+    refused = run("predict", "book.xlsx#Sold", "book.xlsx#New #1", "-o", "book.xlsx", "--force")
+    assert "is an input" in refused.err
+
+
+def test_predictions_in_a_workbook_have_their_types(run):
+    Path("old.csv").write_text("size;kind\n1,5;007\n2.000,5;=1+1\n")
+    Path("new.csv").write_text(
+        "day;account;size;note\n2026-04-03;12345678901234567;1.999;=A1\n;1;2,5;\a\n"
+    )
+    assert run("predict", "old.csv", "new.csv", "-k", 1, "-o", "out.xlsx").code == 0
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [row[:6] for row in sheet.values] == [
+        ("day", "account", "size", "note", "prediction", "ambiguous"),
+        (datetime(2026, 4, 3), "12345678901234567", 1999, "=A1", "=1+1", False),
+        (None, "1", 2.5, " ", "007", False),
+    ]
+    assert "f" not in {cell.data_type for row in sheet for cell in row}

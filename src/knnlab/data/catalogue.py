@@ -129,7 +129,7 @@ def bundled_table(name: str) -> "Table":
 
 @cache
 def _frame(name: str) -> "pd.DataFrame":
-    from knnlab.data.table import read_table
+    from knnlab.data.files import read_table
 
     if make := BUNDLED[name].make:
         return make()

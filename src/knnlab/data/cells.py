@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Flags
+from knnlab.messages import InputError
 
 # `None` and `-` can be real categories, so they are gaps only among numbers and dates.
 GAPS = frozenset(
@@ -49,10 +50,19 @@ def tidy_text(column: pd.Series) -> pd.Series:
     return text.mask(text.isin(GAPS))
 
 
-def first_of(column: pd.Series, chosen: Flags | pd.Series) -> str:
-    """Where the first chosen cell is and what it holds, to begin a message."""
+class CellError(InputError):
+    """A mistake in one cell. `row` counts the table's rows from 0."""
+
+    row: int
+
+
+def cell_error(column: pd.Series, chosen: Flags | pd.Series, complaint: str) -> CellError:
+    """An error that says where the first chosen cell is, what it holds, and then `complaint`."""
     row = column.index[np.argmax(np.asarray(chosen))]
-    return f"Row {row + 1} of column {quote(column.name)} holds {quote(column[row])}"
+    where = f"Row {row + 1} of column {quote(column.name)}"
+    error = CellError(f"{where} holds {quote(column[row])}, {complaint}")
+    error.row = row
+    return error
 
 
 def quote(value: object) -> str:

@@ -22,6 +22,8 @@ NUMBER_NAME = re.compile(
     r"(?i:(.*[ _.-])?(no|nr|num|number|ref|reference|key|serial|sample)\.?|.*#)|.*[a-z](No|Number)"
 )
 TEXT_NAME = re.compile(r"(?i)((first|last|full|student|pupil)[ _.-]?)?name|nombre")
+FOLD_NAME = re.compile(r"(?i)((cv|k)[ _.-]?)?fold([ _.-]?(id|no|number))?")
+SIDES = frozenset({"train", "training", "test", "testing", "valid", "validation", "val"})
 AXIS_NAME = re.compile(r"(?i)[a-z]\d*|.*(year|month|week|day|hour|time|step|period|age)s?")
 
 
@@ -103,6 +105,19 @@ def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:
     # Some rows may have been entered twice.
     mostly = rows >= 20 and distinct >= rows * (0.4 if is_id else 0.75)
     return bool(distinct == rows >= enough or mostly)
+
+
+def divides_rows(features: pd.DataFrame, name: str) -> bool:
+    """Whether a column says train or test, or numbers the folds of a cross-validation."""
+    column = features[name]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        levels = column.cat.categories
+        if 1 < len(levels) <= len(SIDES) and SIDES.issuperset(levels.str.lower()):
+            return True
+    if not FOLD_NAME.fullmatch(name):
+        return False
+    sizes = column.value_counts()  # a protein's fold, or a fold change, isn't dealt out evenly
+    return bool(len(sizes) > 1 and sizes.min() >= max(2, 0.7 * sizes.max()))
 
 
 def counts_rows(column: pd.Series) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from knnlab.data.cells import first_of
-from knnlab.messages import InputError
+from knnlab.data.cells import cell_error
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -47,18 +46,22 @@ def date_order(text: pd.Series, usual: Callable[[], str]) -> str:
     proven = proven_orders(text)
     if len(proven) == 2:
         rarer = min(_proofs(text).values(), key=lambda cells: cells.sum())
-        raise InputError(
-            f"{first_of(text, rarer)}, but other rows have the day and month the other way "
-            "round. Write the dates year first, as in 2026-04-03."
+        raise cell_error(
+            text,
+            rarer,
+            "but other rows have the day and month the other way "
+            "round. Write the dates year first, as in 2026-04-03.",
         )
     doubtful = _is_year_last(text)
     if proven or not doubtful.any():
         return "".join(proven)
     order = usual()
     if not order and not to_days(text, "day").equals(to_days(text, "month")):
-        raise InputError(
-            f"{first_of(text, doubtful)}, and nothing in the table says whether the day or the "
-            "month comes first. Write the dates year first, as in 2026-04-03."
+        raise cell_error(
+            text,
+            doubtful,
+            "and nothing in the table says whether the day or the "
+            "month comes first. Write the dates year first, as in 2026-04-03.",
         )
     return order
 
@@ -99,4 +102,4 @@ def days_of(moments: pd.Series) -> pd.Series:
 def _check_real(text: pd.Series, days: pd.Series, kind: str) -> None:
     unreal = text.notna() & days.isna()
     if unreal.any():
-        raise InputError(f"{first_of(text, unreal)}, which is not a real {kind}. Correct it.")
+        raise cell_error(text, unreal, f"which is not a real {kind}. Correct it.")

@@ -23,11 +23,13 @@ SPACES, WIDE_SPACES, ONE_COLUMN = " ", "  ", "\x1f"
 QUOTED = r'"[^"]*"'
 BATCH_CELLS = 500_000
 
+Record = tuple[int, list[str]]  # a row, after the number of its first line
+
 
 def read_delimited(
     content: bytes, allowance: Allowance, expected: Collection[str]
 ) -> tuple[pd.DataFrame, str]:
-    """The cells from the header down, as text, and the separator."""
+    """The cells from the header down, as text under their lines' numbers; and the separator."""
     content = _utf8(content)
     separator = _separator(content, expected)
     head = list(islice(_records(content, separator), HEAD_ROWS))
@@ -43,9 +45,9 @@ def read_delimited(
     allowance.check_shape(content.count(b"\n") or content.count(b"\r"), width)
     line = head[start][0]
     cells = _quickly(content, separator, line, width)
-    if cells is None:
-        cells = pa.concat_tables(_batches(_even_rows(content, separator, line, width), width))
-    return cells.to_pandas(), separator
+    if cells is not None:
+        return cells.to_pandas().set_axis(range(line, line + len(cells))), separator
+    return pd.concat(_batches(_even_rows(content, separator, line, width), width)), separator
 
 
 def _utf8(content: bytes) -> bytes:
@@ -95,8 +97,7 @@ def _spaces(lines: list[str]) -> str:
     return SPACES if mode(reversed(narrow)) > 1 else ONE_COLUMN
 
 
-def _records(content: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the number of its first line."""
+def _records(content: bytes, separator: str) -> Iterator[Record]:
     lines = _lines(content)
     if separator in (SPACES, WIDE_SPACES):
         gap = re.compile(f"({QUOTED})|{separator}+")
@@ -137,7 +138,7 @@ def _quickly(content: bytes, separator: str, line: int, width: int) -> pa.Table 
     return cells if len(cells) == lines - line + 1 else None
 
 
-def _even_rows(content: bytes, separator: str, start: int, width: int) -> Iterator[list[str]]:
+def _even_rows(content: bytes, separator: str, start: int, width: int) -> Iterator[Record]:
     """The rows from line `start` on, `width` cells each. Notes below the table are left out."""
     note = None
     for line, row in _records(content, separator):
@@ -154,7 +155,7 @@ def _even_rows(content: bytes, separator: str, start: int, width: int) -> Iterat
         elif note and any(row):
             raise _uneven(note[0], 1, width)
         else:
-            yield row[:width] + [""] * (width - len(row))
+            yield line, row[:width] + [""] * (width - len(row))
     if note:
         notify(f"Left out the text below the table, from line {note[0]}: {quote(note[1][0])}.")
 
@@ -167,7 +168,7 @@ def _uneven(line: int, found: int, width: int) -> InputError:
     )
 
 
-def _batches(rows: Iterator[list[str]], width: int) -> Iterator[pa.Table]:
-    while batch := list(islice(rows, 1 + BATCH_CELLS // width)):
-        columns = [pa.array(column, pa.large_string()) for column in zip(*batch, strict=True)]
-        yield pa.table(columns, names=list(map(str, range(width))))
+def _batches(records: Iterator[Record], width: int) -> Iterator[pd.DataFrame]:
+    while batch := list(islice(records, 1 + BATCH_CELLS // width)):
+        lines, rows = zip(*batch, strict=True)
+        yield pd.DataFrame(list(rows), list(lines), dtype="str")

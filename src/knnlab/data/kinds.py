@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knnlab.data import dates, numbers
-from knnlab.data.cells import GAPS_AMONG_NUMBERS, as_text, first_of, listing, quote, tidy_text
+from knnlab.data.cells import GAPS_AMONG_NUMBERS, as_text, cell_error, listing, quote, tidy_text
 from knnlab.limits import MAX_MAGNITUDE
 from knnlab.messages import InputError, notify
 
@@ -121,9 +121,11 @@ def read_column(
         values, style = dates.to_day_fractions(_only(kind, column, advice)), ""
     vast = np.abs(values.to_numpy()) > MAX_MAGNITUDE
     if vast.any():
-        raise InputError(
-            f"{first_of(column, vast)}, and no distance can be measured to infinity, or beyond "
-            f"{MAX_MAGNITUDE:g}. Put a smaller number there, or leave the cell empty."
+        raise cell_error(
+            column,
+            vast,
+            f"and no distance can be measured to infinity, or beyond "
+            f"{MAX_MAGNITUDE:g}. Put a smaller number there, or leave the cell empty.",
         )
     return values, Reading(kind, style)
 
@@ -164,7 +166,7 @@ def kind_of(column: pd.Series) -> str:
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return "category"
     text = as_text(column)
-    if _are_codes(text):
+    if are_codes(text):
         return "category"
     if numbers.plain_numbers(text) is not None:
         return "number"
@@ -177,7 +179,7 @@ def kind_of(column: pd.Series) -> str:
     return "category"
 
 
-def _are_codes(text: pd.Series) -> bool:
+def are_codes(text: pd.Series) -> bool:
     """Whether these are digits of one width that keep their leading zeros, as postcodes do."""
     if not (padded := text.str.fullmatch("0[0-9]{3,}")).any():
         return False
@@ -212,7 +214,7 @@ def _only(kind: str, column: pd.Series, advice: str) -> pd.Series:
     text = _without_gaps(column)
     strays = text.notna() & ~_fits(kind, text)
     if strays.any():
-        raise InputError(f"{first_of(text, strays)}, which is not a {kind}. {advice}")
+        raise cell_error(text, strays, f"which is not a {kind}. {advice}")
     return text
 
 
@@ -225,7 +227,7 @@ def _read_numbers(
 ) -> tuple[pd.Series, str]:
     values = numbers.plain_numbers(text)
     if values is not None:
-        if numbers.proven_marks(text.head(100)):
+        if numbers.proves_point(text.array[:100]):
             return values, "."
         if not text.str.contains(".", regex=False).any():
             return values, ""
@@ -242,11 +244,6 @@ def _read_categories(column: pd.Series, like: Reading | None) -> tuple[pd.Series
         booleans = folded.isin(["true", "false"]).all()
         mixed = folded.isin(YES_OR_NO).all() and folded.duplicated().any()
         like = Reading("category", "any case" if booleans or mixed else "")
-        if len(levels) and _are_codes(levels):
-            notify(
-                f"Column {quote(column.name)} has codes such as {quote(levels.min())}, so it holds "
-                "categories. If they are amounts, remove the leading zeros."
-            )
         if not like.style and folded.duplicated().any():
             alike = listing(sorted(levels[folded.duplicated(keep=False)], key=str.lower), 4)
             notify(

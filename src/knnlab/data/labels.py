@@ -150,6 +150,17 @@ def classes_of(labels: Labels, target: str) -> Labels:
     return np.sort(classes)
 
 
+def notify_of_rare(labels: pd.Series) -> None:
+    """Beside classes of many rows, a class of one or two is often a slip of the keyboard."""
+    counts = labels.value_counts()
+    rare = sorted(counts.index[counts <= 2])
+    if rare and len(rare) <= len(counts) - len(rare) and counts[counts > 2].median() >= 20:
+        notify(
+            f"Only one or two rows have the label {listing(rare, 5)}. "
+            "Each label is a class, so correct any that is misspelt."
+        )
+
+
 def positive_of(classes: Labels | None, wanted: object) -> int | None:
     """The place of the positive class: the one that the user names, or else the last of two."""
     count = 0 if classes is None else len(classes)

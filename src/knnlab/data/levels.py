@@ -1,5 +1,7 @@
 """The levels of a column of categories. None stands for a gap."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,6 +27,29 @@ def places_among(column: pd.Categorical, levels: Sequence[Level]) -> Ints:
     place = {level: at for at, level in enumerate(levels)}
     of_code = [place.get(name, -1) for name in [*column.categories.tolist(), None]]
     return np.array(of_code)[column.codes]
+
+
+def spelled_like(column: pd.Series, examples: pd.Series) -> pd.Series:
+    """The column, with the examples' spelling of each level that they write in just one other way.
+
+    A spreadsheet that is saved again may turn 04109 into 4109, or 101 into 101.0.
+    """
+    known = [level for level in levels_of(examples.array) if level is not None]
+    spellings = defaultdict(list)
+    for level in known:
+        spellings[_gist(level)].append(level)
+    new = column.cat.categories.difference(known)
+    meant = {at: spellings[_gist(at)][0] for at in new if len(spellings[_gist(at)]) == 1}
+    if not meant:
+        return column
+    first, more = min(meant), f", and {len(meant) - 1} more likewise" if len(meant) > 1 else ""
+    notify(f"Column {quote(column.name)}: read {quote(first)} as {quote(meant[first])}{more}.")
+    return column.astype("str").replace(meant).astype("category")
+
+
+def _gist(level: str) -> str:
+    whole = re.fullmatch(r"0*([0-9]+?)(?:[.,]0{1,2})?", level)
+    return whole[1] if whole else level.casefold()
 
 
 def notify_of_unseen(unseen: list[tuple[str, Level]], consequence: str) -> None:

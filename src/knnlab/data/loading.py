@@ -7,10 +7,17 @@ import pandas as pd
 
 from knnlab import limits
 from knnlab.data.cells import counted, listing, quote
-from knnlab.data.columns import Columns, counts_rows, find_column, find_columns, is_identifier
+from knnlab.data.columns import (
+    Columns,
+    counts_rows,
+    divides_rows,
+    find_column,
+    find_columns,
+    is_identifier,
+)
 from knnlab.data.dataset import Dataset
-from knnlab.data.kinds import PLAIN, Reading, plain_column, read_columns
-from knnlab.data.labels import classes_of, positive_of, read_labels
+from knnlab.data.kinds import PLAIN, Reading, are_codes, plain_column, read_columns
+from knnlab.data.labels import classes_of, notify_of_rare, positive_of, read_labels
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table, label_column
 from knnlab.data.totals import without_totals
@@ -41,7 +48,8 @@ def load_dataset(
         target = columns.target or bundled.target
         if find_column(target, table.columns, table.name) == bundled.target:
             columns = replace(columns, target=target, task=columns.task or bundled.task)
-    return _dataset(without_totals(table) if labels is None else table, labels, columns)
+    with table.locating():
+        return _dataset(without_totals(table) if labels is None else table, labels, columns)
 
 
 def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
@@ -63,6 +71,7 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
     if not columns.features:
         features, identifiers = _useful(features, readings, table.headerless)
     _check_features(features, readings, table.name)
+    _notify_of_codes(features, [name for name in readings if name not in categories])
     used = {target, *features.columns.tolist()}
     others = {name: name for name in table.columns if name not in used} | reserved
     values = np.array(column)
@@ -73,6 +82,8 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
             f"The last column, {quote(target)}, differs in nearly every row, so it holds no "
             "classes. Name the column to predict with --target."
         )
+    if classes is not None:
+        notify_of_rare(column)
     return Dataset(
         name=table.name,
         features=features.reset_index(drop=True),
@@ -117,7 +128,7 @@ def _choose(
 def _useful(
     features: pd.DataFrame, readings: dict[str, Reading], headerless: bool
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The features without identifiers and empty columns, and the identifiers' names."""
+    """The features without the columns that say nothing of a row, and the identifiers' names."""
     empty = [name for name in readings if features[name].isna().all()]
     identifiers = [
         name
@@ -125,6 +136,8 @@ def _useful(
         if name not in empty and is_identifier(features, name, readings.get(name, PLAIN).kind)
     ]
     rest = features.columns.drop(empty + identifiers)
+    dividers = [name for name in rest if divides_rows(features, name)]
+    rest = rest.drop(dividers)
     numbers = [name for name in rest if readings.get(name, PLAIN).kind == "number"]
     counters = [] if headerless else [name for name in numbers if counts_rows(features[name])]
     if len(counters) < len(rest):
@@ -136,7 +149,12 @@ def _useful(
             f"Left out {counted(len(identifiers), 'identifier')}: {listing(identifiers)}. "
             "To use such a column, list it in --features."
         )
-    left_out = empty + identifiers
+    if dividers:
+        notify(
+            f"Left out {listing(dividers)}: such a column only divides the rows. To divide them by "
+            "it, use --split-column or --fold-column. To learn from it, list it in --features."
+        )
+    left_out = empty + identifiers + dividers
     return features.drop(columns=left_out) if left_out else features, identifiers
 
 
@@ -154,6 +172,16 @@ def _check_features(features: pd.DataFrame, readings: dict[str, Reading], table:
                     f"Column {quote(name)} has {levels:,} levels, and the limit is "
                     f"{limits.MAX_LEVELS:,}. Group them, or leave the column out with --ignore."
                 )
+
+
+def _notify_of_codes(features: pd.DataFrame, names: list[str]) -> None:
+    for name in features.select_dtypes("category").columns.intersection(names) if names else ():
+        levels = pd.Series(features[name].cat.categories, dtype="str")
+        if are_codes(levels):
+            notify(
+                f"Column {quote(name)} has codes such as {quote(levels.min())}, so it holds "
+                "categories. If they are amounts, remove the leading zeros."
+            )
 
 
 def _with_reserved(dataset: Dataset, reserved: tuple[str, ...]) -> Dataset:

@@ -1,12 +1,14 @@
 """Numbers as people write them: 1234.5, 1.234,5, $1,234.50, (12), 15%."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from knnlab.data.cells import first_of, quote
-from knnlab.messages import InputError, notify
+from knnlab.data.cells import cell_error, quote
+from knnlab.messages import notify
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹]|USD|EUR|GBP|CHF)"
 SPACE = "[ \u00a0\u202f\u2009]"
@@ -46,14 +48,21 @@ def proven_marks(text: pd.Series) -> set[str]:
     return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
 
 
+def proves_point(cells: Iterable[object]) -> bool:
+    """The same for a few plain numbers, with less to set up: whether one needs a decimal point."""
+    marked = (cell for cell in cells if isinstance(cell, str) and "." in cell)
+    return any(not re.fullmatch(PATTERNS[","], cell) for cell in marked)
+
+
 def plain_numbers(text: pd.Series) -> pd.Series | None:
     """The quick way, for a column that a program wrote. None if it needs a closer look."""
     try:
-        text.iloc[:100].astype("float64[pyarrow]")  # a column of words fails early
-        numbers = text.astype("float64[pyarrow]")
+        cells = pa.array(text.array)
+        cells[:100].cast(pa.float64())  # a column of words fails early
+        numbers = np.array(cells.cast(pa.float64()))
     except ValueError:
         return None
-    return pd.Series(numbers.to_numpy(np.float64, na_value=np.nan), text.index, name=text.name)
+    return pd.Series(numbers, text.index, name=text.name, copy=False)
 
 
 def decimal_mark(text: pd.Series, usual: Callable[[str], str]) -> str:
@@ -68,9 +77,10 @@ def decimal_mark(text: pd.Series, usual: Callable[[str], str]) -> str:
     if len(proven) == 2:
         point, comma = (bare.notna() & ~bare.str.fullmatch(PATTERNS[mark]) for mark in ",.")
         rarer, other = (point, "comma") if point.sum() < comma.sum() else (comma, "point")
-        raise InputError(
-            f"{first_of(text, rarer)}, but other rows have a decimal {other}. "
-            "Use one decimal mark in the whole column."
+        raise cell_error(
+            text,
+            rarer,
+            f"but other rows have a decimal {other}. Use one decimal mark in the whole column.",
         )
     doubtful = bare.str.fullmatch(EITHER_WAY)
     if proven or not doubtful.any():
@@ -82,10 +92,12 @@ def decimal_mark(text: pd.Series, usual: Callable[[str], str]) -> str:
         decimal = OTHER_MARK[mark]  # 950 beside 1,234: the mark comes only from a thousand up
     thousands, fraction = example.replace(mark, ""), example.replace(mark, ".")
     if not decimal:
-        raise InputError(
-            f"{first_of(text, doubtful)}, which could be {thousands} or {fraction}, and nothing "
+        raise cell_error(
+            text,
+            doubtful,
+            f"which could be {thousands} or {fraction}, and nothing "
             "else in the table says which. If the marks are for thousands, remove them. If they "
-            f"are decimal, add a zero to one cell: {example}0."
+            f"are decimal, add a zero to one cell: {example}0.",
         )
     if decimal != mark:
         notify(f"Column {quote(text.name)}: read {example} as {thousands}, not {fraction}.")
@@ -96,8 +108,9 @@ def to_numbers(text: pd.Series, decimal: str) -> pd.Series:
     """Read cells that `is_number` accepts. 15% is 0.15."""
     currencies = text[text.str.contains(CURRENCY)].str.extract(f"({CURRENCY})")[0]
     if currencies.nunique() > 1:
-        other = first_of(text[currencies.index], currencies != currencies.iloc[0])
-        raise InputError(f"{other}, but other rows are in {currencies.iloc[0]}. Use one currency.")
+        usual = currencies.iloc[0]
+        complaint = f"but other rows are in {usual}. Use one currency."
+        raise cell_error(text[currencies.index], currencies != usual, complaint)
     marks = f"[{OTHER_MARK[decimal or '.']}'’]|{SPACE}"
     digits = undecorated(text).str.replace(marks, "", regex=True).str.replace(",", ".")
     percent = text.str.endswith("%")
@@ -105,7 +118,5 @@ def to_numbers(text: pd.Series, decimal: str) -> pd.Series:
     numbers = plain_numbers(digits.mask(shifted, digits + "e-2"))
     assert numbers is not None
     if percent.any() and (bare := ~percent & (numbers.abs() > 1)).any():
-        raise InputError(
-            f"{first_of(text, bare)}, but other rows are percentages. Give every cell its % sign."
-        )
+        raise cell_error(text, bare, "but other rows are percentages. Give every cell its % sign.")
     return numbers.mask(percent & ~shifted, numbers / 100)

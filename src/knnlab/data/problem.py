@@ -118,6 +118,8 @@ def dataset_and_preparer(
     if recipe is not None and recipe.columns:
         if columns.get("features"):
             raise InputError("The recipe names the columns to use, so leave --features out.")
+        if columns.get("target") in recipe.columns:
+            raise InputError(f"{columns['target']!r} is the target. Take it out of the recipe.")
         columns = columns | {"features": recipe.columns}
     dataset = load_dataset(data, labels, Columns(**columns))
     if recipe is not None:

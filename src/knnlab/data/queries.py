@@ -13,6 +13,7 @@ from knnlab.data.columns import matching
 from knnlab.data.dataset import Dataset
 from knnlab.data.kinds import KINDS, Reading, plain_column, read_columns
 from knnlab.data.labels import classes_of, place_of, read_labels
+from knnlab.data.levels import spelled_like
 from knnlab.data.sources import as_table
 from knnlab.data.table import Table, label_column
 from knnlab.data.totals import without_totals
@@ -41,6 +42,10 @@ class Schema:
         }
         return cls(features, dataset.target, dataset.by_position)
 
+    @property
+    def categories(self) -> list[str]:
+        return [name for name, reading in self.features.items() if reading.kind == "category"]
+
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         """The schema that `asdict` was called on. Anything else is an InputError."""
@@ -56,14 +61,24 @@ class Schema:
         raise InputError("The saved description of the columns is damaged. Save the model again.")
 
 
-def load_queries(data: object, schema: Schema) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The queries' own columns as they were given, and their features. One row each, in order."""
+def load_queries(
+    data: object, training: Dataset, name: str = "queries"
+) -> tuple[Table, pd.DataFrame]:
+    """The queries as they were given, and their features. One row each, in order."""
     if isinstance(data, Dataset):
         data = data.features
-    table = _table(data, schema, "queries", list(schema.features))
+    schema = Schema.of(training)
+    table = without_totals(_table(data, schema, name, list(schema.features)))
     if table.empty_rows:
         notify(f"Left out {counted(table.empty_rows, 'empty row')} of {table.name}.")
-    return table.cells, _features(table, schema)
+    return table, _features(table, schema, training)
+
+
+def one_row(values: Any) -> Any:
+    """A list of values, or a dict or Series of them by name, as a table of one row."""
+    if isinstance(values, Mapping | pd.Series):
+        return pd.DataFrame([dict(values)])
+    return [values]
 
 
 def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dataset:
@@ -79,10 +94,10 @@ def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dat
     else:
         column = label_column(labels, table)
     like = dataset.readings.get(dataset.target) if dataset.classes is None else None
-    column, _, _ = read_labels(column, table.habits(), dataset.task, like)
+    with table.locating():
+        column, _, _ = read_labels(column, table.habits(), dataset.task, like)
     table = replace(table, cells=table.cells.loc[column.index])
-    features = pd.concat([dataset.features, _features(table, schema)], ignore_index=True)
-    categories = [name for name, reading in schema.features.items() if reading.kind == "category"]
+    features = pd.concat([dataset.features, _features(table, schema, dataset)], ignore_index=True)
     shared = {name: matching(name, table.columns) for name in dataset.others}
     others = pd.DataFrame(
         {
@@ -94,7 +109,7 @@ def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dat
     )
     united = replace(
         dataset,
-        features=features.astype(dict.fromkeys(categories, "category")),
+        features=features.astype(dict.fromkeys(schema.categories, "category")),
         rows=np.concatenate([dataset.rows, column.index.to_numpy(np.intp) + 1]),
         others=pd.concat([dataset.others.reindex(range(len(dataset))), others], ignore_index=True),
     )
@@ -169,11 +184,14 @@ def _find(names: list[str], table: Table) -> list[str]:
     return columns
 
 
-def _features(table: Table, schema: Schema) -> pd.DataFrame:
+def _features(table: Table, schema: Schema, training: Dataset) -> pd.DataFrame:
     names = list(schema.features)
     cells = table.cells[_find(names, table)].set_axis(names, axis=1)
     try:
-        features, _ = read_columns(cells, names, table.habits(), schema.features)
+        with table.locating():
+            features, _ = read_columns(cells, names, table.habits(), schema.features)
     except InputError as error:
         raise InputError(f"In {table.name}: {error}") from error
+    for name in schema.categories:
+        features[name] = spelled_like(features[name], training.features[name])
     return features.reset_index(drop=True)

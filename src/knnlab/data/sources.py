@@ -4,7 +4,8 @@ import os
 from collections.abc import Collection
 
 from knnlab.data.catalogue import BUNDLED, Bundled, bundled_table
-from knnlab.data.table import Table, read_table, table_of
+from knnlab.data.files import read_table
+from knnlab.data.table import Table, table_of
 from knnlab.messages import InputError
 
 

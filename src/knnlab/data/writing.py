@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 import pandas as pd
 
 from knnlab.data.cells import as_text
+from knnlab.data.workbook import file_and_sheet
 from knnlab.messages import InputError
 
 Place = str | os.PathLike[str]
@@ -46,17 +47,26 @@ def _quoted(text: pd.Series) -> pd.Series:
     return text.mask(special, '"' + text.str.replace('"', '""') + '"')
 
 
-def check_file(path: Place, *, force: bool = False, inputs: Iterable[object] = ()) -> None:
+def is_workbook_name(path: Place | None) -> bool:
+    return path is not None and Path(path).suffix.lower() == ".xlsx"
+
+
+def check_file(
+    path: Place, *, force: bool = False, inputs: Iterable[object] = (), workbook: bool = False
+) -> None:
     """Refuse, before the work, a file that can't or mustn't be written.
 
     Of `inputs`, only paths count: a bundled name, a DataFrame or None is passed over.
+    With `workbook`, the caller can write one.
     """
     path = Path(path)
     with _writing(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file, such as {path / 'out.csv'}.")
-        if path.suffix.lower() in (".xlsx", ".xls", ".parquet"):
-            raise InputError(f"Tables are written as CSV. Use {path.with_suffix('.csv')}.")
+        other_format = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+        if other_format and not (workbook and is_workbook_name(path)):
+            formats = "CSV or xlsx" if workbook else "CSV"
+            raise InputError(f"This is written as {formats}. Use {path.with_suffix('.csv')}.")
         if _is_stream(path):
             return
         if path.exists():
@@ -85,7 +95,7 @@ def write_file(path: Place, content: str | bytes) -> None:
     path = Path(path)
     with _writing(path):
         if _is_stream(path):
-            path.write_bytes(_encoded(content))
+            path.write_bytes(encoded(content))
         else:
             path = path.resolve()  # write through a link, and keep the link
             _write_together(path.parent, {path.name: content})
@@ -106,7 +116,7 @@ def _write_together(folder: Path, files: Mapping[str, str | bytes]) -> None:
         staged.mkdir(parents=True)
         for name, content in files.items():
             with (staged / name).open("wb") as file:
-                file.write(_encoded(content))
+                file.write(encoded(content))
                 file.flush()
                 os.fsync(file.fileno())
         if folder == home:
@@ -147,7 +157,7 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(f"Can't write {path}: {error.strerror}. Choose another place.") from error
 
 
-def _encoded(content: str | bytes) -> bytes:
+def encoded(content: str | bytes) -> bytes:
     return content.encode(errors="replace") if isinstance(content, str) else content
 
 
@@ -162,5 +172,5 @@ def _nearest_existing(path: Path) -> Path:
 
 def _same_file(path: Path, source: object) -> bool:
     with suppress(OSError, ValueError):
-        return isinstance(source, str | os.PathLike) and path.samefile(source)
+        return isinstance(source, str | os.PathLike) and path.samefile(file_and_sheet(source)[0])
     return False

@@ -122,7 +122,7 @@ def _points(sheet: Sheet) -> Floats:
         made = f", which comes from {listing(sources)}" if set(sources) - {name} else ""
         raise InputError(
             f"The recipe leaves a gap, or a result that is no number, in column {quote(name)}"
-            f"{made}. Add an impute step, or fill the gap."
+            f"{made}. Add an impute step after the step that makes it, or fill the gap."
         )
     if (large := (np.abs(points) > limits.MAX_MAGNITUDE).any(axis=0)).any():
         raise InputError(

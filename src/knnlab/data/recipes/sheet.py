@@ -69,7 +69,7 @@ class Sheet:
         names = list(self.columns)
         if not self.whole and any(wanted.startswith(f"{name}_") for name in self.dummied):
             return matching(wanted, names)
-        return find_column(wanted, names, "By this step, the table")
+        return find_column(wanted, names, "By this step, the table without its target")
 
     def select(self, wanted: str | list[str], text: bool | None = None) -> list[str]:
         """The columns that names and patterns mean. A pattern takes only those of the right kind.
