@@ -1,4 +1,8 @@
-"""One search for all the queries. It stays good until an agent changes."""
+"""One search for all the queries, which is far faster than a search by each.
+
+A `Census` copies the agents into arrays. A `Survey` searches those arrays, and stays good until an
+agent changes. You can write a rule of your own without reading this file or `view.py`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,9 +21,21 @@ from knnlab.knn.votes import Voters
 from knnlab.messages import InputError
 
 
+def label_order(label: Any) -> tuple[bool, Any]:
+    """A key for sorting classes: numbers, then words."""
+    return isinstance(label, str), label
+
+
 @dataclass(frozen=True, eq=False)
 class Census:
-    """The agents at one moment, oldest first. `classes` is empty in a regression."""
+    """The agents at one moment, oldest first.
+
+    Attributes:
+        labels: Each example's label.
+        classes: The distinct labels, in order. Empty in a regression.
+        positive: With two classes, the positive one's place among them.
+        origin: Where the table's own zero stands after scaling. It tells rounding from a tie.
+    """
 
     examples: list[Example]
     queries: list[Agent]
@@ -57,7 +73,10 @@ class Census:
 
 
 class Survey:
-    """The `settings.k` nearest examples of every query. It serves every tick up to k."""
+    """The `settings.k` nearest examples of every query. It serves every tick up to k.
+
+    The search answers in `blocks`, each for some of the queries.
+    """
 
     def __init__(self, census: Census, settings: Settings) -> None:
         self.census, self.settings = census, settings

@@ -1,4 +1,8 @@
-"""What the queries see at one tick, worked out for all of them at once."""
+"""What the queries see at one tick, worked out for all of them at once.
+
+The arithmetic in `knn` speaks of numbered rows and classes. A `View` turns those back into agents
+and labels, for the query that asks.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +26,11 @@ class Link:
 
 
 class View:
-    """The neighbours and votes of every query when k is `settings.k`."""
+    """The neighbours and votes of every query when k is `settings.k`.
+
+    Attributes:
+        winners: For each query, the label that won its vote.
+    """
 
     def __init__(self, survey: Survey, settings: Settings) -> None:
         self.survey, self.settings, self.census = survey, settings, survey.census

@@ -1,7 +1,7 @@
 """Labelling new rows."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,15 +10,17 @@ import pandas as pd
 from knnlab.arrays import Labels
 from knnlab.data.cells import cell_text, listing
 from knnlab.data.columns import Columns
+from knnlab.data.dataset import Dataset
+from knnlab.data.loading import load_dataset
 from knnlab.data.preparation import Preparation, Preparer
 from knnlab.data.problem import Prepared, dataset_and_preparer
 from knnlab.data.queries import Schema, load_queries
 from knnlab.data.writing import check_file, write_file
 from knnlab.experiments import saved
-from knnlab.knn.settings import Settings, fitting
+from knnlab.knn.settings import Settings, check_k, fitting
 from knnlab.knn.votes import Voters, Votes
 from knnlab.messages import InputError, notify
-from knnlab.options import deal
+from knnlab.options import Options, deal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,10 +40,6 @@ class Predictor:
         return f"<Predictor of {dataset.target}: k = {self.settings.k}, {count} examples>"
 
     @property
-    def schema(self) -> Schema:
-        return Schema.of(self.prepared.dataset)
-
-    @property
     def preparation(self) -> Preparation:
         return self.prepared.preparation
 
@@ -49,33 +47,76 @@ class Predictor:
     def classes(self) -> Labels | None:
         return self.prepared.dataset.classes
 
-    def predict(self, queries: Any) -> pd.DataFrame:
-        """The queries' own columns, then the answers. One row for each query, in order."""
-        given, features = load_queries(queries, self.schema)
+    @cached_property
+    def training(self) -> Dataset:
+        """The rows that the preparation was learned from."""
+        dataset, rows = self.prepared.dataset, self.prepared.fitted_on
+        return dataset if len(rows) == len(dataset) else dataset.take(rows)
+
+    def predict(self, queries: Any, *, typed: bool = False, **settings: Any) -> pd.DataFrame:
+        """The queries' own columns, then the answers. One row for each query, in order.
+
+        Args:
+            queries: A file, rows of values, or a DataFrame, whose index the result keeps.
+            typed: Give a file's numbers as numbers, and not as the text that it holds.
+            settings: Others than the model's own, such as `k` or `threshold`.
+        """
+        if settings:
+            return self.with_settings(**settings).predict(queries, typed=typed)
+        table, features = load_queries(queries, self.training)
         self.preparation.notify_unseen(features)
         self._notify_of_strangers(features)
         votes = self.voters.predict(self.preparation.transform(features), self.settings)
-        return with_answers(given, votes, self.classes)
+        given = table.frame(strict=False) if typed else table.cells
+        answered = with_answers(given, votes, self.classes)
+        if isinstance(queries, pd.DataFrame):
+            answered.index = queries.index[: len(answered)]  # without any rows of totals
+        return answered
+
+    def with_settings(self, **settings: Any) -> "Predictor":
+        """The same examples under another k, kernel, threshold and so on."""
+        (chosen,) = deal(settings, Settings)
+        return Predictor.of(self.prepared, _changed(self.settings, chosen, self.prepared))
+
+    def refit(self, data: Any) -> "Predictor":
+        """The same columns, preparation and settings, with these rows as the examples."""
+        old, schema = self.training, Schema.of(self.training)
+        columns = Columns(
+            target=old.target,
+            features=list(schema.features),
+            categories=schema.categories,
+            task=old.task,
+            positive=None
+            if old.classes is None or old.positive is None
+            else old.classes[old.positive],
+            no_header=bool(old.by_position),
+        )
+        dataset = load_dataset(data, None, columns)
+        check_k(self.settings.k, len(dataset))
+        return Predictor.of(Prepared.of(dataset, self.prepared.preparer), self.settings)
 
     @cached_property
     def _spans(self) -> pd.DataFrame:
-        training = self.prepared.dataset.features.take(self.prepared.fitted_on)
-        return pd.DataFrame(
-            {"least": training.min(numeric_only=True), "most": training.max(numeric_only=True)}
-        )
+        """The least and the most of each column of plain numbers. New dates are always later."""
+        readings = Schema.of(self.training).features
+        numbers = self.training.features[[at for at in readings if readings[at].kind == "number"]]
+        return pd.DataFrame({"least": numbers.min(), "most": numbers.max()}, dtype=float)
 
     def _notify_of_strangers(self, features: pd.DataFrame) -> None:
         """A column that is all gaps, or in other units, still gets predictions, but poor ones."""
         spans, numbers = self._spans, features[self._spans.index]
+        least, most = numbers.min(), numbers.max()
         room = (10 * (spans.most - spans.least)).where(spans.most > spans.least)
-        far = (numbers.max() > spans.most + room) | (numbers.min() < spans.least - room)
+        far = (most > spans.most + room) | (least < spans.least - room)
+        if len(features) >= 5:
+            far |= ((least > spans.most) | (most < spans.least)) & room.notna()
         if far.any():
             notify(
                 f"Some queries lie far outside the examples in {listing(spans.index[far])}. "
                 "Check their units, such as 33 for 33%."
             )
-        if len(features) > 2 and (empty := numbers.isna().all()).any():
-            notify(f"Every query has a gap in {listing(spans.index[empty])}.")
+        if len(features) > 2 and (empty := features.isna().all()).any():
+            notify(f"Every query has a gap in {listing(features.columns[empty])}.")
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write a file that `knnlab.load` and `knnlab predict` open. It holds the examples."""
@@ -91,6 +132,7 @@ def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
     `train` may be a saved model. Then the options can change its settings, such as k.
     """
     chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
+    train = saved.model_in(train)
     if not saved.is_model(train):
         dataset, preparer = dataset_and_preparer(train, labels, columns, preparing)
         settings = fitting(chosen, len(dataset))
@@ -98,9 +140,13 @@ def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
     if fixed := [*columns, *preparing] if labels is None else ["labels"]:
         raise InputError(f"A saved model has its own columns and recipe. Leave {fixed[0]} out.")
     prepared, settings = saved.read_model(train)
-    if "distance" in chosen or "p" in chosen:
-        chosen = {"distance": "", "p": None} | chosen
-    return Predictor.of(prepared, fitting(asdict(settings) | chosen, len(prepared.examples)))
+    return Predictor.of(prepared, _changed(settings, chosen, prepared))
+
+
+def _changed(settings: Settings, chosen: Options, prepared: Prepared) -> Settings:
+    changed = settings.but(**chosen)
+    check_k(changed.k, len(prepared.examples))
+    return changed
 
 
 def load(path: str | os.PathLike[str]) -> Predictor:

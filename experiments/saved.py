@@ -27,11 +27,13 @@ from knnlab.data.problem import Prepared
 from knnlab.data.queries import Schema
 from knnlab.data.recipes import Recipe, TransformerRecipe
 from knnlab.data.resampling import Split
+from knnlab.data.sources import bundled_as
 from knnlab.knn.settings import Settings, check_k
 from knnlab.knn.votes import check_threshold
 from knnlab.messages import InputError, reading
 
 VERSION = 1
+USUAL_NAME = "model.knn"
 DESCRIPTION, ROWS = "model.json", "rows.bin"
 # What json, zipfile, NumPy and pandas raise when a file isn't what its description says.
 DAMAGE = (
@@ -42,6 +44,14 @@ DAMAGE = (
 
 def is_model(data: object) -> bool:
     return isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ".knn"
+
+
+def model_in(data: object) -> object:
+    """The folder that `tune` wrote stands for its model. Anything else stands for itself."""
+    if isinstance(data, str | os.PathLike) and not bundled_as(data):
+        inside = Path(data, USUAL_NAME)
+        return inside if os.path.lexists(inside) else data
+    return data
 
 
 def can_save(preparer: Preparer) -> bool:
@@ -59,8 +69,7 @@ def model_bytes(prepared: Prepared, settings: Settings) -> bytes:
     schema = Schema.of(dataset)
     levels = {
         name: [level for level in levels_of(dataset.features[name].array) if level is not None]
-        for name in schema.features
-        if schema.features[name].kind == "category"
+        for name in schema.categories
     }
     description = {
         "version": VERSION,
@@ -141,7 +150,7 @@ def _restored(saved: dict[str, Any], values: Floats) -> tuple[Prepared, Settings
     *columns, codes, numbers, is_example = values.reshape(-1, len(schema.features) + 3).T
     _require(is_example.any() and np.isfinite(codes).all() and not np.isinf(values).any())
     features: dict[str, Any] = dict(zip(schema.features, columns, strict=True))
-    for name in (name for name in features if schema.features[name].kind == "category"):
+    for name in schema.categories:
         levels = saved["levels"][name]
         _require(isinstance(levels, list) and all(isinstance(level, str) for level in levels))
         features[name] = pd.Categorical.from_codes(_whole(features[name], least=-1), levels)

@@ -23,6 +23,14 @@ def merit(scores: Floats, metric: str) -> Floats:
     return np.where(np.isnan(turned), -np.inf, turned)
 
 
+def standing(mean: Floats, count: Ints, metric: str) -> Floats:
+    """The merit of each setting's mean. One that is defined on fewer resamples is the worst.
+
+    A model that hardly ever says yes can have a precision of 1, on the one fold where it has any.
+    """
+    return merit(np.where(count == count.max(), mean, np.nan), metric)
+
+
 def selected(ks: Ints, scores: Floats, metric: str, select: str = "best") -> int:
     """The place of the chosen setting. `scores` is (resamples, settings).
 
@@ -32,7 +40,7 @@ def selected(ks: Ints, scores: Floats, metric: str, select: str = "best") -> int
     mean, std_err, count = summarised(scores)
     if not count.any():
         raise InputError(f"{metric} is undefined for every setting here. Choose another metric.")
-    merits = merit(mean, metric)
+    merits = standing(mean, count, metric)
     best = int((ks * reaches(merits, merits.max())).argmax())
     if select == "best" or np.isnan(std_err[best]):
         return best

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from rich.cells import cell_len
 
 from knnlab.arrays import Ints
@@ -11,7 +12,8 @@ from knnlab.data.cells import cell_text, counted
 from knnlab.data.resampling import Split
 from knnlab.experiments.grid import describe
 from knnlab.experiments.results import Sweep
-from knnlab.experiments.selection import summarised
+from knnlab.experiments.selection import standing, summarised
+from knnlab.knn.equality import reaches
 
 SHOWN_BY_K = ("accuracy", "kappa", "roc_auc", "ambiguous", "rmse", "mae", "rsq")
 MOST_CLASSES_SHOWN = 30
@@ -46,9 +48,20 @@ def number(value: float, places: int = 4) -> str:
     """
     if math.isnan(value):
         return "undefined"
+    if abs(value) < 1e-15:  # all that rounding leaves of 0
+        value = 0.0
     if value and not 1e-3 <= abs(value) < 1e12:
         return f"{value:.3g}"
     return f"{value:,.1f}" if abs(value) >= 100 else f"{value:.{places}f}"
+
+
+def mean_score(mean: float, count: int, resamples: int) -> str:
+    """A mean over resamples, which says so if some of them had no score.
+
+    >>> mean_score(1.0, 3, resamples=10)
+    '1.0000 (3 of 10)'
+    """
+    return number(mean) + (f" ({count} of {resamples})" if 0 < count < resamples else "")
 
 
 def resampling(splits: list[Split]) -> str:
@@ -65,7 +78,8 @@ def resampling(splits: list[Split]) -> str:
 def setting(found: Sweep) -> str:
     """The data, the resampling and the settings that don't vary."""
     dataset, best = found.dataset, found.best
-    words = [resampling(found.study.problem.splits)]
+    splits = found.study.problem.splits
+    words, rows = [resampling(splits)], len(np.union1d(splits[0].train, splits[0].test))
     if len({one.search_key for one in found.grid}) == 1:
         words.append(f"{best.distance} distance" + (f" with p = {best.p:g}" if best.p else ""))
     if len({one.kernel for one in found.grid}) == 1:
@@ -74,7 +88,7 @@ def setting(found: Sweep) -> str:
         words.append(f"threshold {best.threshold:g}")
     return (
         f"{dataset.name}: {dataset.task} of {dataset.target} from "
-        f"{counted(dataset.features.shape[1], 'column')} and {counted(len(dataset), 'row')}; "
+        f"{counted(dataset.features.shape[1], 'column')} and {counted(rows, 'row')}; "
         f"{'; '.join(words)}."
     )
 
@@ -88,9 +102,27 @@ def verdict(found: Sweep) -> str:
 
 
 def remarks(found: Sweep) -> list[str]:
-    """What else to know of the best setting, for classes."""
-    if not found.classes:
-        return []
+    """What else to know of the best setting."""
+    return [*(_of_classes(found) if found.classes else []), *_of_the_choice(found)]
+
+
+def _of_the_choice(found: Sweep) -> list[str]:
+    metric, lines = found.study.metric, []
+    mean, _, count = summarised(found.scores_of(metric))
+    merits = standing(mean, count, metric)
+    level = [found.grid[at].k for at in np.flatnonzero(reaches(merits, merits.max()))]
+    if found.study.select == "best" and (smaller := sorted(set(level) - {found.best.k})):
+        some = ", ".join(map(str, smaller[:5])) + (" and more" if len(smaller) > 5 else "")
+        lines.append(f"k = {some} scored the same. A tie goes to the larger k.")
+    if count.min() < count.max():
+        lines.append(
+            f"Some settings have no {metric} on some resamples. Only those that have it on "
+            f"{count.max()} could be chosen."
+        )
+    return lines
+
+
+def _of_classes(found: Sweep) -> list[str]:
     lines = ["No two classes were confused."]
     if pair := found.most_confused():
         first, second, count = pair
@@ -106,7 +138,7 @@ def remarks(found: Sweep) -> list[str]:
 
 def scores_by_k(found: Sweep) -> Figures:
     metric, grid = found.study.metric, found.grid
-    mean, std_err, _ = summarised(found.scores)
+    mean, std_err, count = summarised(found.scores)
     lines = {one.all_but_k: one for one in grid}
     columns = {"k": [str(one.k) for one in grid]}
     if len(lines) > 1:
@@ -114,7 +146,9 @@ def scores_by_k(found: Sweep) -> Figures:
         columns["setting"] = [words[one.all_but_k] for one in grid]
     for name in dict.fromkeys([metric, *SHOWN_BY_K]):
         if name in found.metrics:
-            columns[name] = list(map(number, mean[:, found.metrics.index(name)]))
+            at = found.metrics.index(name)
+            pairs = zip(mean[:, at], count[:, at], strict=True)
+            columns[name] = [mean_score(*pair, len(found.scores)) for pair in pairs]
         if name == metric and len(found.scores) > 1:
             columns["std_err"] = list(map(number, std_err[:, found.metrics.index(name)]))
     rows = [list(row) for row in zip(*columns.values(), strict=True)]

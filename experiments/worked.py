@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from knnlab import limits
-from knnlab.data.cells import cell_text
+from knnlab.data.cells import as_text, cell_text
+from knnlab.data.columns import matching
 from knnlab.data.queries import load_queries
+from knnlab.data.table import Table
 from knnlab.experiments.grid import values_of_k
 from knnlab.experiments.predict import Predictor, fit
 from knnlab.experiments.summary import Figures
@@ -21,7 +23,14 @@ MOST_LISTED = 30  # with more examples than this, only the neighbours are listed
 MOST_TIED = 8
 
 
-def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> list[Figures]:
+class Tables(list[Figures]):
+    """A list of tables that prints as one page."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(str, self))
+
+
+def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> Tables:
     """The tables of a hand solution: distances, neighbours, their labels and the verdict.
 
     It takes the options of `predict`, and `k` may be several. With a weighted kernel, a table of
@@ -36,19 +45,18 @@ def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> lis
     predictor = fit(train, labels, **options | ({"k": ks[-1]} if ks else {}))
     if predictor.preparation.origin.any():
         notify("These distances are after scaling. For the values as given, use --scale none.")
-    return _worked(predictor, queries, ks or [predictor.settings.k])
+    return Tables(_worked(predictor, queries, ks or [predictor.settings.k]))
 
 
 def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
-    rows = predictor.prepared.dataset.rows[predictor.prepared.split.train]
-    _, features = load_queries(queries, predictor.schema)
+    given, features = load_queries(queries, predictor.training)
     if len(features) > limits.MAX_EXPLAINED_QUERIES:
         raise InputError(
             f"Worked tables are for {limits.MAX_EXPLAINED_QUERIES} queries at most, but there are "
             f"{len(features):,}. Give fewer."
         )
     predictor.preparation.notify_unseen(features)
-    exercise = Exercise(predictor, features, [f"e{row}" for row in rows.tolist()])
+    exercise = Exercise(predictor, features, *_names(predictor, given))
     votes = [exercise.explanations(k) for k in ks]
 
     def table(title: str, cell: Callable[[Explanation, int], str]) -> Figures:
@@ -66,14 +74,29 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
     ]
 
 
+def _names(predictor: Predictor, queries: Table) -> tuple[list[str], list[str]]:
+    """What the examples and the queries are called: e1 and q1, unless the table names its rows."""
+    dataset, train = predictor.prepared.dataset, predictor.prepared.split.train
+    examples = pd.Series([f"e{row}" for row in dataset.rows[train].tolist()])
+    asked = pd.Series([f"q{place + 1}" for place in range(len(queries))])
+    for name in dataset.identifiers:
+        if dataset.others[name].dtype == "str":  # a number would be taken for a label
+            examples = dataset.others[name].iloc[train].reset_index(drop=True).fillna(examples)
+            if own := matching(name, queries.columns):
+                asked = as_text(queries.cells[own]).fillna(asked)
+            break
+    return examples.tolist(), asked.tolist()
+
+
 class Exercise:
     """The examples and queries of one exercise, with the names that its tables give them."""
 
-    def __init__(self, predictor: Predictor, features: pd.DataFrame, examples: list[str]) -> None:
+    def __init__(
+        self, predictor: Predictor, features: pd.DataFrame, examples: list[str], queries: list[str]
+    ) -> None:
         self.voters, self.settings = predictor.voters, predictor.settings
         self.points = predictor.preparation.transform(features)
-        self.examples = examples
-        self.queries = [f"q{place + 1}" for place in range(len(features))]
+        self.examples, self.queries = examples, queries
         self.classes = [] if predictor.classes is None else list(map(cell_text, predictor.classes))
         codes = self.voters.ballots.labels.tolist()
         self.labels = [self.classes[code] if self.classes else _short(code) for code in codes]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import mesa
@@ -10,18 +11,22 @@ from mesa.agent import AgentSet
 from numpy.typing import ArrayLike
 
 from knnlab.agents import Example, Query
-from knnlab.agents.survey import Census, Survey
+from knnlab.agents.survey import Census, Survey, label_order
 from knnlab.agents.view import View
+from knnlab.arrays import Floats
+from knnlab.data.queries import load_queries, one_row
 from knnlab.knn.distances import as_points
 from knnlab.knn.settings import check_k
 from knnlab.knn.votes import check_threshold
 from knnlab.messages import InputError
-from knnlab.model.reporters import CLASS_REPORTERS, NUMBER_REPORTERS, Outcome, Reporters
+from knnlab.model.outcome import Outcome
+from knnlab.model.reporters import CLASS_REPORTERS, NUMBER_REPORTERS, Reporters
+from knnlab.model.sliders import Sliders
 from knnlab.model.start import start, start_from_arrays
 from knnlab.model.world import World
 
 
-class KNNModel(Reporters, mesa.Model):
+class KNNModel(Sliders, Reporters, mesa.Model):
     """Examples and queries in a continuous space. At tick t each query asks its t nearest examples.
 
     The run stops at tick k, so the rows in `datacollector` are a sweep of 1..k.
@@ -33,7 +38,7 @@ class KNNModel(Reporters, mesa.Model):
         fold: With `folds`, `fold_column` or `loo`, the fold that becomes queries, from 0.
         rng: Seeds Mesa's random numbers. It follows `split_seed` unless given.
         options: As on the command line: `k`, `distance`, `kernel`, `scale`, `target`, and so on.
-            A third of the rows are held out unless an option says otherwise.
+            A third of the rows are held out as queries. With `holdout=0`, none are.
 
     >>> model = KNNModel("iris", k=5)
     >>> model.run_model()
@@ -55,8 +60,7 @@ class KNNModel(Reporters, mesa.Model):
         super().__init__(rng=int(split_seed) if rng is None else rng)
         self.dataset, self.preparation = prepared.dataset, prepared.preparation
         self.query_type = query_type
-        self.known_classes = [] if self.dataset.classes is None else self.dataset.classes.tolist()
-        check_threshold(self.settings, len(self.known_classes))
+        check_threshold(self.settings, self.dataset.class_count)
         self.space = World(np.vstack([prepared.examples, prepared.queries]), self.random)
         self._survey: Survey | None = None
 
@@ -70,9 +74,10 @@ class KNNModel(Reporters, mesa.Model):
         cls, examples: Any, labels: Any, queries: Any, truth: Any = None, **options: Any
     ) -> Self:
         """A model of your own points. They stand where you put them, unless you give a `scale`."""
-        prepared, points, options = start_from_arrays(examples, labels, queries, options)
+        prepared, options = start_from_arrays(examples, labels, options)
         model = cls(prepared, **options)
-        model.add_queries(points, truth)
+        if len(queries):
+            model.add_queries(queries, truth)
         return model
 
     def setup(self) -> None:
@@ -81,11 +86,18 @@ class KNNModel(Reporters, mesa.Model):
         self.datacollector = mesa.DataCollector({name: name for name in self.reporters})
 
     def step(self) -> None:
-        """NetLogo's `go`: one tick."""
+        """NetLogo's `go`: one tick. At tick k it only takes in your edits."""
         if self.ticks < self.k:
             self.go_to(self.ticks + 1)
             self.datacollector.collect(self)
-        self.running = self.ticks < self.k
+        else:
+            self.go_to(self.ticks)
+
+    def run_model(self) -> None:
+        """The forever button: go until tick k. After a finished run, it starts again."""
+        if self.ticks >= self.k:
+            self.setup()
+        super().run_model()
 
     def go_to(self, tick: int) -> None:
         """Jump to a tick without collecting data. `go_to(model.ticks)` takes in your edits."""
@@ -95,16 +107,10 @@ class KNNModel(Reporters, mesa.Model):
         self.outcome = Outcome(self.view) if self.view else None
         self.running = self.ticks < self.k
 
-    @property
-    def k(self) -> int:
-        return self.settings.k
-
-    @k.setter
-    def k(self, k: int) -> None:
-        self.settings = replace(self.settings, k=k)
-        if self.ticks > k:
-            self.go_to(k)
-        self.running = self.ticks < k
+    @cached_property
+    def known_classes(self) -> list[Any]:
+        """The table's classes, whether or not an agent has them now. Empty in a regression."""
+        return [] if self.dataset.classes is None else self.dataset.classes.tolist()
 
     @property
     def reporters(self) -> Sequence[str]:
@@ -119,17 +125,32 @@ class KNNModel(Reporters, mesa.Model):
     def queries(self) -> AgentSet:
         return self.space.agentsets()[1]
 
-    def add_example(self, position: ArrayLike, label: Any) -> Example:
-        """A new example, at a position in the space: that is, after any scaling."""
-        return self._create(Example, [position], [label])[0]
+    def add_example(self, values: Any, label: Any) -> Example:
+        """A new example. Give its values as the table would, in a list or by name in a dict."""
+        return self.sprout(Example, self.position_of(values), label)
 
-    def add_query(self, position: ArrayLike, truth: Any = None) -> Query:
-        """A new query. Its position, too, is after any scaling."""
-        return self.add_queries([position], [truth])[0]
+    def add_query(self, values: Any, truth: Any = None) -> Query:
+        return self.sprout(self.query_type, self.position_of(values), truth)
 
-    def add_queries(self, positions: Any, truth: Any = None) -> list[Query]:
-        truth = [None] * len(positions) if truth is None else truth
-        return self._create(self.query_type, positions, truth)
+    def add_queries(self, table: Any, truth: Any = None) -> list[Query]:
+        """A new query for each row of a file, a DataFrame or a list."""
+        points = self._positions(table)
+        return self._create(
+            self.query_type, points, [None] * len(points) if truth is None else truth
+        )
+
+    def position_of(self, values: Any) -> Floats:
+        """Where a row of the table would stand in the space, once it is scaled."""
+        return self._positions(one_row(values))[0]
+
+    def sprout(self, breed: type, position: ArrayLike, label: Any) -> Any:
+        """A new agent at a position in the space. A query's `label` is its truth."""
+        return self._create(breed, [position], [label])[0]
+
+    def _positions(self, table: Any) -> Floats:
+        _, features = load_queries(table, self.dataset, name="The input")
+        self.preparation.notify_unseen(features)
+        return self.preparation.transform(features)
 
     def _create(self, breed: Any, positions: Any, labels: Any, rows: Any = None) -> list[Any]:
         points = as_points(positions, breed.__name__)
@@ -152,13 +173,14 @@ class KNNModel(Reporters, mesa.Model):
             if None in labels:
                 raise InputError("An example has no label. Give it one, or remove it.")
             new = {*labels, *(query.truth for query in queries)} - {*classes, None}
-            classes = sorted([*classes, *new], key=lambda label: (isinstance(label, str), label))
+            classes = sorted([*classes, *new], key=label_order)
         at, query_at = self.space.positions()
         return Census(
             examples, queries, at, query_at, labels, classes, positive, self.preparation.origin
         )
 
     def _view_at(self, tick: int) -> View:
+        """The last search serves again, unless an agent or the distance has changed."""
         census = self.census()
         check_k(tick, len(census.examples))
         furthest = replace(self.settings, k=min(max(self.k, tick), len(census.examples)))

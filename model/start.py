@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from knnlab.arrays import Floats
 from knnlab.data.problem import PROBLEM_OPTIONS, Prepared, Problem, dataset_and_preparer
-from knnlab.data.queries import Schema, load_queries
 from knnlab.data.resampling import Resampling
 from knnlab.knn.settings import Settings, fitting
 from knnlab.messages import InputError, whole_number
@@ -21,10 +19,13 @@ def start(dataset: Any, split_seed: int, fold: int, options: Options) -> tuple[P
         if "seed" in options:
             raise InputError("A model takes split_seed for its split, and rng for Mesa, not seed.")
         chosen, columns, preparing, resampling = deal(options, Settings, *PROBLEM_OPTIONS)
-        if not Resampling(**resampling).given:
-            resampling["holdout"] = DEFAULT_HOLDOUT
-        problem = Problem.of(dataset, **columns, **preparing, **resampling, seed=split_seed)
-        prepared = _resample(problem, whole_number("fold", fold, least=0))
+        if resampling == {"holdout": 0}:
+            prepared = Prepared.of(*dataset_and_preparer(dataset, None, columns, preparing))
+        else:
+            if not Resampling(**resampling).given:
+                resampling["holdout"] = DEFAULT_HOLDOUT
+            problem = Problem.of(dataset, **columns, **preparing, **resampling, seed=split_seed)
+            prepared = _resample(problem, whole_number("fold", fold, least=0))
     settings = fitting(chosen, len(prepared.examples))
     if settings.distance == "cosine":  # now, while an error can name the row in the table
         with prepared.naming_rows():
@@ -40,16 +41,12 @@ def _resample(problem: Problem, fold: int) -> Prepared:
     return problem.prepared(first.leaving_out(fold) if first.loo else problem.splits[fold])
 
 
-def start_from_arrays(
-    examples: Any, labels: Any, queries: Any, options: Options
-) -> tuple[Prepared, Floats, Options]:
-    """The examples, the queries' positions, and the options that are left for the model."""
+def start_from_arrays(examples: Any, labels: Any, options: Options) -> tuple[Prepared, Options]:
+    """The examples, and the options that are left for the model."""
     rest = dict(options)
     columns: Options = {name: rest.pop(name) for name in ("task", "positive") if name in rest}
     preparing: Options = {name: rest.pop(name) for name in ("scale", "recipe") if name in rest}
-    dataset, preparer = dataset_and_preparer(
-        examples, labels, columns, preparing or {"scale": "none"}
-    )
-    prepared = Prepared.of(dataset, preparer)
-    _, features = load_queries(queries, Schema.of(dataset))
-    return prepared, prepared.preparation.transform(features), rest
+    unscaled = {"scale": "none"}
+    return Prepared.of(
+        *dataset_and_preparer(examples, labels, columns, preparing or unscaled)
+    ), rest

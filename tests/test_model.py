@@ -94,7 +94,7 @@ def test_a_rule_may_invent_a_label():
     model = finished(line(k=3, query_type=Cautious))
     assert model.classes == ["a", "b", "?"]
     assert model.confusion_matrix[0].tolist() == [0, 0, 1]
-    with pytest.raises(InputError, match="one of the data's classes"):
+    with pytest.raises(InputError, match="only the data's own classes"):
         knnlab.batch("moons", k=5, query_type=Cautious)
 
 
@@ -239,8 +239,13 @@ def test_sweep_and_batch_agree_on_a_whole_grid_for_numbers():
         (lambda: KNNModel("iris", folds=5, fold=5), "up to 4, not 5"),
         (lambda: KNNModel("iris", kernal="inv"), "no option 'kernal'"),
         (lambda: KNNModel("iris", seed=1), "split_seed"),
-        (lambda: line().add_example([1, 2], "a"), "positions of 1 numbers"),
-        (lambda: line().add_example([np.nan], "a"), "finite"),
+        (lambda: KNNModel("iris", K=5), "Did you mean k"),
+        (lambda: line().add_example([1, 2], "a"), "2 columns with no names, but needs 1"),
+        (lambda: line().add_example([np.inf], "a"), "infinity"),
+        (lambda: line().sprout(Example, [1, 2], "a"), "positions of 1 numbers"),
+        (lambda: line().sprout(Example, [np.nan], "a"), "finite"),
+        (lambda: setattr(line(), "scale", "none"), "a new model"),
+        (lambda: setattr(line(), "kernel", "square"), "Choose from"),
         (lambda: KNNModel.from_arrays([[0], [1]], ["a", "b"], [[0]], ["a", "b"], k=1), "2 labels"),
     ],
 )

@@ -24,7 +24,7 @@ Part: TypeAlias = "str | Figures | Figure"
 class Lesson:
     """`problem`, `mistakes` and `things_to_try` are Markdown. `netlogo` and `python` are code.
 
-    Only `title`, `problem`, `things_to_try` and `world` give no answer away.
+    Only `title`, `problem`, `things_to_try` and `world(queries=False)` give no answer away.
     """
 
     name: str
@@ -62,9 +62,18 @@ class Lesson:
             raise InputError(f"{self.title} doesn't use a {min(unknown)} table. Leave it out.")
         return list(self._module.solve(**tables))
 
-    def world(self) -> "KNNModel":
+    @property
+    def splits_a_table(self) -> bool:
+        """Whether its world is a random split of a bundled table, and not points of its own."""
+        return self.name in ("7", "8")
+
+    def world(self, queries: bool = True) -> "KNNModel":
         """A new model of the lesson's examples, queries and settings, at tick 0."""
-        return self._module.world()
+        model = self._module.world()
+        if not queries:
+            for query in reversed(list(model.queries)):  # Mesa removes the newest fastest
+                query.remove()
+        return model
 
     @property
     def _stem(self) -> str:

@@ -31,3 +31,7 @@ def solve() -> Iterator[Part]:
     )
     yield 'A "?" means that the verdict depends on how a tie is broken.'
     yield f"distances({QUERIES[0]}) gives {distances(QUERIES[0])}."
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

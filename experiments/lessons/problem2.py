@@ -22,3 +22,7 @@ def solve() -> Iterator[Part]:
         model.go_to(k)
         labels = ", ".join(str(query.label) for query in model.queries)
         yield f"At k = {k} the course's rule, where the earlier row wins a tie, gives {labels}."
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

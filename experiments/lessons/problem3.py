@@ -29,3 +29,7 @@ def solve() -> Iterator[Part]:
         model.run_model()
         agreed = sum(one.label == classify(EXAMPLES, one.position, 3) for one in model.queries)
         yield f"At k = 3 the agents agree with it on {agreed} of {model.count_queries} grid points."
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

@@ -68,3 +68,7 @@ def solve() -> Iterator[Part]:
             order = f"shuffle {seed}" if seed else "as in the file"
             rows.append([method, order, str(len(found.table)), str(wrong)])
     yield Figures("Iris", ["method", "order", "rows kept", "flowers misclassified"], rows)
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

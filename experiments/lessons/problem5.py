@@ -31,3 +31,7 @@ def solve() -> Iterator[Part]:
     # At each k, this reads model.confusion_matrix, model.accuracy and the other reporters.
     yield from scores(world, ks=[1, 3, 5])
     yield f"With a plain loop, confusion(1) gives {confusion(1)}."
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

@@ -69,3 +69,7 @@ def table(title: str, frame: pd.DataFrame) -> Figures:
     return Figures(
         title, df.header(frame), [nl.map(nl.word, row) for row in df.data(frame.round(3))]
     )
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

@@ -64,3 +64,7 @@ def plot(found: Sweep, winners: np.ndarray) -> Figure:
     for axes in left, right:
         axes.set(xlabel="k", xticks=[1, 5, 10, 15, 20])
     return figure
+
+
+if __name__ == "__main__":
+    print(*solve(), sep="\n\n")

@@ -12,7 +12,7 @@ import pandas as pd
 from knnlab.data.writing import FORMULA, Place, check_folder, csv_text, write_folder
 from knnlab.experiments import saved
 from knnlab.experiments.predict import Predictor, load
-from knnlab.experiments.selection import merit
+from knnlab.experiments.selection import standing
 from knnlab.knn.settings import Settings
 from knnlab.messages import InputError, check_choice, notify, whole_number
 
@@ -21,7 +21,7 @@ FRAMES = (
     *("results", "by_resample", "confusion", "cv_predictions", "test_predictions"),
     *("importance", "weights", "curves"),
 )
-MODEL = "model.knn"
+MODEL = saved.USUAL_NAME
 FILES = ("report.html", "summary.json", MODEL, *(f"{name}.csv" for name in FRAMES))
 SCORES = ("test", "baseline", "cv", "cv_std_err")
 DTYPES = {"i": "int64", "u": "uint64", "f": "float64", "b": "bool"}  # any other column is text
@@ -68,12 +68,16 @@ class Tuning:
         """The same for a guess with no skill: the training rows' mean, or their commonest class."""
         return self.summary["baseline"]
 
+    @property
+    def resamples(self) -> int:
+        return int(self.by_resample["resample"].max())
+
     def top(self, n: int = 10, metric: str | None = None) -> pd.DataFrame:
         """The rows of `results` for the n best settings. Of equals, the larger k comes first."""
         metric = metric or self.summary["metric"]
         check_choice("metric", metric, self.test)
         rows = self.results[self.results["metric"] == metric]
-        merits = merit(rows["mean"].to_numpy(), metric).round(12)
+        merits = standing(rows["mean"].to_numpy(), rows["n"].to_numpy(), metric).round(12)
         order = np.lexsort((-rows["k"].to_numpy(), -merits))[: whole_number("n", n, least=1)]
         return rows.iloc[order].reset_index(drop=True)
 

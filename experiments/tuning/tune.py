@@ -13,7 +13,7 @@ from knnlab.experiments import summary
 from knnlab.experiments.predict import Predictor
 from knnlab.experiments.results import Sweep
 from knnlab.experiments.scoring import score_votes, split_votes
-from knnlab.experiments.selection import merit, summarised
+from knnlab.experiments.selection import merit, standing, summarised
 from knnlab.experiments.study import Study
 from knnlab.experiments.sweep import run
 from knnlab.experiments.tuning import tables
@@ -123,8 +123,8 @@ def _learned(part: Problem) -> dict[str, float] | None:
 
 
 def _best_mean(found: Sweep) -> float:
-    mean, _, _ = summarised(found.scores_of(found.study.metric))
-    return float(mean[merit(mean, found.study.metric).argmax()])
+    mean, _, count = summarised(found.scores_of(found.study.metric))
+    return float(mean[standing(mean, count, found.study.metric).argmax()])
 
 
 def _cut_off(plan: Plan, study: Study, settings: Settings) -> tuple[Settings, list[Votes]]:
@@ -151,7 +151,7 @@ def _summary(
     dataset, training, splits = plan.dataset, found.dataset, found.study.problem.splits
     pairs = zip(splits, held_out, strict=True)
     scores = [score_votes(training, split, [some[None]]).scores[0] for split, some in pairs]
-    mean, std_err, _ = summarised(np.stack(scores))
+    mean, std_err, count = summarised(np.stack(scores))
     observed, recipe = dataset.codes[plan.split.test], found.study.problem.preparer.recipe
     test = metrics.scores(observed, votes, dataset.positive)
     baseline = metrics.scores(observed, _no_skill(plan), dataset.positive)
@@ -162,6 +162,7 @@ def _summary(
         "baseline": {name: float(baseline[name]) for name in found.metrics},
         "cv": dict(zip(found.metrics, mean.tolist(), strict=True)),
         "cv_std_err": dict(zip(found.metrics, std_err.tolist(), strict=True)),
+        "cv_n": dict(zip(found.metrics, count.tolist(), strict=True)),
         "data": dataset.name,
         "target": dataset.target,
         "features": dataset.features.columns.tolist(),

@@ -1,13 +1,11 @@
 """What `tune` found, in words and small tables. The terminal and the report both show these."""
 
-import math
-
 import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Ints
-from knnlab.data.cells import cell_text, counted, listing
-from knnlab.experiments.summary import Figures, number
+from knnlab.data.cells import cell_text, counted, listing, quote
+from knnlab.experiments.summary import Figures, mean_score, number
 from knnlab.experiments.tuning.outcome import Tuning
 from knnlab.knn.metrics import confusion_matrix
 
@@ -27,7 +25,7 @@ def answer(found: Tuning) -> str:
     return (
         f"k = {best.k}, the {best.kernel} kernel and the {distance} distance{weighted} give {ours} "
         f"on {counted(about['test_rows'], 'test row')}. Always guessing the {guess} gives {theirs}."
-    )
+    ) + _missed_classes(found)
 
 
 def notes(found: Tuning) -> list[str]:
@@ -57,15 +55,28 @@ def notes(found: Tuning) -> list[str]:
     if about["choose_threshold"]:
         lines[-1] += f" That cut-off has the best cross-validated {about['choose_threshold']}."
         lines[-1] += " The settings were compared before it was chosen, by majority vote."
-    if len(about["classes"]) > 2:
-        matrix = tested_matrix(found)
-        missed = np.flatnonzero((matrix.sum(axis=1) > 0) & (matrix.sum(axis=0) == 0))
-        if len(missed):
-            lines.append(
-                f"No test row was predicted as {listing(about['classes'][at] for at in missed)}. "
-                "Precision and f1 are means over the other classes, so go by recall or kappa."
-            )
     return lines
+
+
+def _missed_classes(found: Tuning) -> str:
+    """A rare class may never win a vote, however well the probabilities rank its rows."""
+    classes = found.summary["classes"]
+    if not classes:
+        return ""
+    matrix = tested_matrix(found)
+    observed, right = matrix.sum(axis=1), matrix.diagonal()
+    if len(classes) > 2:
+        missed = [classes[at] for at in np.flatnonzero((observed > 0) & (matrix.sum(axis=0) == 0))]
+        never = f" No test row was predicted as {listing(missed)}."
+        return f"{never} Precision is a mean over the other classes." if missed else ""
+    rarer = int(observed.argmin())
+    if found.best.threshold is not None or 2 * right[rarer] >= observed[rarer]:
+        return ""
+    return (
+        f" By majority vote, the model finds only {right[rarer]:,} of the {observed[rarer]:,} test "
+        f"rows of {quote(classes[rarer])}. To find more, add --positive {quote(classes[rarer])} "
+        "--choose-threshold f1."
+    )
 
 
 def columns(found: Tuning) -> Figures:
@@ -76,18 +87,27 @@ def columns(found: Tuning) -> Figures:
 
 def scores(found: Tuning) -> Figures:
     about = found.summary
-    columns = {"test": "test", "baseline": "no skill", "cv": "cross-validated"}
-    if not all(map(math.isnan, about["cv_std_err"].values())):
-        columns["cv_std_err"] = "std_err"
-    rows = [[name, *(number(about[at][name]) for at in columns)] for name in found.test]
+    resamples = found.resamples
+    header = ["metric", "test", "no skill", "cross-validated", "std_err"]
+    rows = [
+        [
+            name,
+            number(found.test[name]),
+            number(found.baseline[name]),
+            mean_score(about["cv"][name], about["cv_n"][name], resamples),
+            number(about["cv_std_err"][name]),
+        ]
+        for name in found.test
+    ]
+    kept = 5 if resamples > 1 else 4
     marked = list(found.test).index(about["metric"])
-    return Figures("Scores", ["metric", *columns.values()], rows, marked)
+    return Figures("Scores", header[:kept], [row[:kept] for row in rows], marked)
 
 
 def top(found: Tuning, most: int = 10) -> Figures:
     """The best settings, and below them the chosen one if it isn't among them."""
     best, metric = found.best, found.summary["metric"]
-    ranked = found.top(len(found.results))
+    ranked, resamples = found.top(len(found.results)), found.resamples
     same = (
         (ranked.k == best.k) & (ranked.kernel == best.kernel) & (ranked.distance == best.distance)
     )
@@ -96,7 +116,7 @@ def top(found: Tuning, most: int = 10) -> Figures:
     rows = [
         [str(at + 1), str(row.k), row.kernel]
         + [row.distance + (f" p = {row.p:g}" if row.distance == "minkowski" else "")]
-        + [number(row.mean), number(row.std_err)]
+        + [mean_score(row.mean, row.n, resamples), number(row.std_err)]
         for at, row in zip(places, ranked.iloc[places].itertuples(), strict=True)
     ]
     header = ["rank", "k", "kernel", "distance", metric, "std_err"]

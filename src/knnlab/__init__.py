@@ -5,6 +5,7 @@ from typing import Any
 
 # Each name is imported when first used, so that `knnlab --help` doesn't wait for Mesa.
 _HOMES = {
+    "BlankModel": "knnlab.model",
     "Example": "knnlab.agents",
     "InputError": "knnlab.messages",
     "KNNClassifier": "knnlab.estimators",

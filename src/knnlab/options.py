@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from difflib import get_close_matches
 from typing import Any
 
 from knnlab.messages import InputError
@@ -15,6 +16,8 @@ def deal(options: Mapping[str, Any], *kinds: Any) -> list[Options]:
     known = sorted({name for hand in hands for name in hand})
     for name in options:
         if name not in known:
-            raise InputError(f"There is no option {name!r} here. Choose from: {', '.join(known)}.")
+            close = get_close_matches(name.lower(), known, n=1)
+            advice = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(known)}."
+            raise InputError(f"There is no option {name!r} here. {advice}")
     given = {name: value for name, value in options.items() if value is not None}
     return [{name: given[name] for name in hand if name in given} for hand in hands]

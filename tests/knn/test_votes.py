@@ -209,8 +209,9 @@ def test_number_metrics_match_yardstick(reference):
 def test_zero_over_zero_is_undefined():
     never_positive = Votes(np.array([0, 0]), np.array([[1.0, 0], [1, 0]]), np.zeros(2, bool))
     found = scores(np.array([0, 1]), never_positive)
-    assert np.isnan([found["precision"], found["f1"], found["mcc"]]).all()
-    assert (found["recall"], found["fpr"], found["roc_auc"]) == (0, 0, 0.5)
+    assert np.isnan([found["precision"], found["mcc"]]).all()
+    assert (found["recall"], found["f1"], found["fpr"], found["roc_auc"]) == (0, 0, 0, 0.5)
+    assert np.isnan(scores(np.array([0, 0]), never_positive)["f1"])
     flat = Votes(np.full(3, 0.1), np.empty((3, 0)), np.zeros(3, bool))
     found = scores(np.array([0.0, 1, 2]), flat)
     assert np.isnan([found["rsq"], found["mape"]]).all()

@@ -179,3 +179,7 @@ class Visitor:
 
     def sees_monitor(self, name, text):
         expect(self.page.locator(f"[data-monitor={name}]:visible")).to_have_text(text)
+
+    def sees_verdicts(self, rows):
+        shown = self.page.locator(".knn-verdicts tbody tr")
+        expect(shown).to_have_text(rows, use_inner_text=True)

@@ -75,7 +75,7 @@ def test_each_control_applies_at_once(visitor):
 def test_adding_dragging_relabelling_deleting_and_undoing(visitor):
     three_examples(visitor)
     visitor.sees("b wins: it has the most weight.")
-    rows = visitor.page.locator(".knn-links tbody tr")
+    rows = visitor.page.locator(".knn-inspector .knn-links tbody tr")
     cells = [row.split() for row in rows.all_inner_texts()]
     assert [row[1] for row in cells] == ["a", "b", "b"]
     np.testing.assert_allclose([float(row[2]) for row in cells], [2, 3, 4], atol=0.05)
@@ -93,7 +93,8 @@ def test_adding_dragging_relabelling_deleting_and_undoing(visitor):
 
     visitor.press("inspect")
     visitor.click(2, 5)
-    visitor.enter("label", "c")
+    visitor.pick("label", "new label…")
+    visitor.enter("new label", "c")
     visitor.click(4, 5)
     visitor.sees("c wins")
     visitor.click(2, 5)
@@ -105,6 +106,20 @@ def test_adding_dragging_relabelling_deleting_and_undoing(visitor):
     np.testing.assert_allclose(examples[["x", "y"]], [[2, 5], [7, 5], [8, 5]], atol=0.05)
     visitor.press("undo all")
     visitor.wait_for(counts=[0, 0, 0])
+
+
+def test_the_label_that_is_shown_is_the_one_that_is_added(visitor):
+    visitor.choose("dataset", "empty world")
+    labels = ["red", "blue", "red", "green", "blue"]
+    for x, label in enumerate(labels):
+        visitor.pick("label to add", "new label…")
+        expect(visitor.field("new label")).to_be_focused()
+        visitor.page.keyboard.type(label)  # and no Enter
+        visitor.page.mouse.click(*visitor.pixel(x, 1))
+        visitor.wait_for(counts=[x + 1, 0, 0])
+        expect(visitor.page.locator(".knn-inspector h3")).to_have_text(f"example #{x + 1}")
+    assert pd.read_csv(visitor.download("examples.csv")).label.tolist() == labels
+    visitor.sees_matrix(np.zeros((3, 3), int))  # a and b have left
 
 
 def test_the_reach_has_the_distances_shape_and_grows(visitor):
@@ -127,7 +142,7 @@ def test_a_level_vote_is_marked(visitor):
     three_examples(visitor)
     visitor.enter("k =", 2)
     visitor.sees("The vote is tied. a wins: it has the nearest voter. It is ambiguous: a or b")
-    visitor.sees_monitor("ambiguous", "1")
+    visitor.sees_verdicts(["#1 a 0.5 yes"])
     hatched, plain = ({visitor.colour(x + step / 50, 9.5) for step in range(20)} for x in (0.5, 9))
     assert len(hatched) > 1 == len(plain)
 

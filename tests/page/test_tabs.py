@@ -1,23 +1,16 @@
-"""Uploads, the other tabs, and serving a class, in Chromium."""
+"""Uploads and the other tabs, in Chromium."""
 
 import inspect
-import os
-import signal
-import socket
-import time
-from pathlib import Path
+import io
 
 import pandas as pd
-import psutil
 import pytest
-from driving import Visitor, matrix_of, serving
+from driving import Visitor, matrix_of
 from playwright.sync_api import expect
 
 import knnlab
 from knnlab.data.catalogue import bundled_table
 from knnlab.experiments.lessons import LESSONS
-from knnlab.page.state.sources import Offer
-from knnlab.page.state.visit import Visit
 
 UPLOAD = "Upload, or choose columns…"
 
@@ -35,6 +28,23 @@ def test_a_spanish_upload_gives_the_clean_tables_result(visitor):
     visitor.page.get_by_text("Your table").click()
     visitor.press("Load")
     visitor.sees_matrix(matrix_of("penguins", features="bill_length_mm,body_mass_g"))
+
+
+def test_a_sheet_is_chosen_and_used_whole(visitor):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for name in "golf", "iris":
+            bundled_table(name).frame().to_excel(writer, sheet_name=name, index=False)
+    visitor.press(UPLOAD)
+    visitor.upload("two.xlsx", book.getvalue())
+    visitor.sees("two.xlsx: 14 rows")
+    visitor.choose("sheet", "iris")
+    with visitor.redrawing():
+        visitor.page.get_by_text("every row is an example").click()
+    visitor.press("Load")
+    visitor.wait_for(counts=[150, 0, 0])
+    visitor.choose("dataset", "moons")
+    visitor.wait_for(counts=[200, 100, 0])
 
 
 def test_bad_uploads_and_settings_get_a_message_and_keep_the_world(visitor):
@@ -123,7 +133,12 @@ def test_each_lesson_unfolds_and_loads(visitor):
         model = lesson.world()
         model.run_model()
         visitor.wait_for(counts=[model.count_examples, model.count_queries, 0], ticks=model.k)
-        visitor.sees_matrix(model.confusion_matrix)
+        if model.confusion_matrix.any():
+            visitor.sees_matrix(model.confusion_matrix)
+        else:
+            labels = visitor.page.locator(".knn-verdicts .knn-named")
+            expect(labels).to_have_text([str(query.label) for query in model.queries])
+        expect(visitor.page.locator(".knn-panel")).to_contain_text(lesson.title)
 
 
 def test_info_and_code(visitor):
@@ -145,65 +160,6 @@ def test_two_visitors_have_a_model_each(visitor, context, server):
     visitor.wait_for(counts=[100, 50, 0], ticks=1)
     assert "mine.csv" not in visitor.page.content()
     other.page.close()
-
-
-def test_a_teacher_serves_a_file_with_no_solutions(context, tmp_path):
-    (tmp_path / "class.csv").write_text("group,x\n" + "a,1\nb,2\n" * 6)
-    script = Path(__file__).parents[2] / "server.py"
-    arguments = tmp_path / "class.csv", "--target", "group", "--no-solutions"
-    with serving(*arguments, command=[script]) as server:
-        assert server.address.startswith("http://127.0.0.1:")
-        visitor = Visitor(context, server.address)
-        visitor.wait_for(counts=[8, 4, 0])
-        visitor.tab("Lessons")
-        visitor.sees("withheld")
-        assert "Worked solution" not in visitor.page.content()
-        assert str(tmp_path) not in visitor.page.content()
-        visitor.page.close()
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a terminal's signals")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_server_that_is_stopped_leaves_no_compiler_running(stop, tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    with serving() as server:
-        (compiler,) = psutil.Process(server.pid).children()
-        server.send_signal(stop)
-        server.wait(20)
-    assert not compiler.is_running() and server.complaints == ""
-
-
-def test_a_busy_port_gets_a_message(run):
-    with socket.create_server(("127.0.0.1", 0)) as ours:
-        refused = run("serve", "--port", ours.getsockname()[1], "--no-open")
-    assert refused.code == 2 and "is busy" in refused.err
-
-
-def test_a_visitor_cant_name_a_file_or_ask_for_a_withheld_solution(tmp_path):
-    (tmp_path / "marks.csv").write_text("x,label\n" + "1,a\n2,b\n" * 6)
-    visit = Visit(Offer(solutions=False))
-    visit.do(visit.choose, str(tmp_path / "marks.csv"))
-    assert "can't be" in visit.error and visit.bench.source.title == "iris"
-    visit.do(visit.course.toggle, "Worked solution")
-    assert "withheld" in visit.error
-
-
-def test_memory_is_released_when_visitors_leave(context):
-    with serving(command=[Path(__file__).with_name("counting_server.py")]) as server:
-
-        def models():
-            print(file=server.stdin, flush=True)
-            return int(server.stdout.readline())
-
-        visitors = [Visitor(context, server.address) for _ in range(2)]
-        visitors[0].press("go")
-        assert models() == 2
-        for visitor in visitors:
-            visitor.page.goto("about:blank")
-        deadline = time.monotonic() + 15
-        while models():
-            assert time.monotonic() < deadline
-            time.sleep(0.2)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # ipywidgets', about its own internals

@@ -83,3 +83,27 @@ def test_one_method_of_selection_goes_on_from_another():
     left = visit.bench.model.count_examples
     visit.do(visit.step_prototypes, "hart", False)
     assert len(visit.replay.keys) == left < 200
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,label\n1.5,a\n2.5,b\n160cm,a\n",
+        "id,Set,x,label\n"
+        + "".join(f"{at},{'test' if at % 3 else 'train'},{at % 7},{at % 2}\n" for at in range(30)),
+        "x,label\n1,a\n2,a\n",
+        "x,label\n1,Aa\n2,aa\n",
+        "label\na\nb\n",
+    ],
+)
+def test_messages_name_the_pages_controls(text):
+    screen = uploaded(text).screen
+    said = screen.error + " ".join(screen.notices)
+    assert "“" in said and "--" not in said
+
+
+def test_a_refused_file_leaves_nothing_to_load():
+    visit = Visit(Offer())
+    visit.do(visit.start_draft)
+    visit.do(visit.receive, "empty.csv", b"")
+    assert "empty" in visit.error and not visit.screen.form.names

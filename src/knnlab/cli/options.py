@@ -13,7 +13,11 @@ from knnlab.knn.settings import DISTANCES, KERNELS
 Command = Callable[..., None]
 
 Data = Annotated[
-    str, Argument(metavar="DATA", help="A table's file, or a name from `knnlab datasets`.")
+    str,
+    Argument(
+        metavar="DATA",
+        help="A file, such as a.csv or a.xlsx#Sheet2, or a name from `knnlab datasets`.",
+    ),
 ]
 OutFolder = Annotated[Path | None, Option("--out", metavar="DIR", help="Write the results here.")]
 OutFile = Annotated[
@@ -61,8 +65,9 @@ COLUMNS = (
     option(str, "--positive", "LABEL", "Of two classes, the positive one. Default: the last."),
     option(bool, "--no-header", None, "The first row is data."),
 )
+SCALE = option(str, "--scale", "SCALE", "standard (default), minmax or none.")
 PREPARATION = (
-    option(str, "--scale", "SCALE", "standard (default), minmax or none."),
+    SCALE,
     option(str, "--recipe", "FILE", "Prepare the columns by these steps instead. Bundled: ames."),
 )
 TIES = (

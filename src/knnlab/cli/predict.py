@@ -30,19 +30,32 @@ def predict(
 ) -> None:
     """Label new rows, as CSV.
 
+    If the name after -o ends in .xlsx, they are written as a workbook.
+
     Example: knnlab predict penguins new_birds.csv -k 7 -o labelled.csv
     """
-    from knnlab.data.writing import check_file, csv_text
+    from knnlab.data.workbook import workbook_bytes
+    from knnlab.data.writing import check_file, csv_text, is_workbook_name
     from knnlab.experiments.grid import values_of_k
+    from knnlab.experiments.saved import model_in
 
     if out is not None:
-        check_file(out, force=force, inputs=[train, queries, options["recipe"]])
+        check_file(
+            out,
+            force=force,
+            inputs=[model_in(train), queries, options["recipe"]],
+            workbook=not explain,
+        )
     if explain:
         tables = knnlab.explain(train, queries, **options)
-        deliver(printable("\n\n".join(map(str, tables)) + "\n"), out)
+        deliver(printable(f"{tables}\n"), out)
         return
     if options["k"] is not None:
         options["k"], *more = values_of_k(options["k"])
         if more:
             raise InputError("predict takes one k. For several, use --explain or `knnlab sweep`.")
-    deliver(csv_text(knnlab.predict(train, queries, **options)), out)
+    model = knnlab.fit(train, **options)
+    if is_workbook_name(out):
+        deliver(workbook_bytes(model.predict(queries, typed=True)), out)
+    else:
+        deliver(csv_text(model.predict(queries)), out)

@@ -5,15 +5,23 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from knnlab.cli import options as shared
-from knnlab.cli.options import taking
+from knnlab.cli.options import option, taking
 from knnlab.cli.terminal import tell
 
 
-@taking(*shared.COLUMNS)
+@taking(
+    *shared.COLUMNS,
+    shared.SCALE,
+    *shared.MODEL,
+    option(float, "--holdout", "SHARE", "The share of rows that are queries. Default: a third."),
+)
 def serve(
     data: Annotated[
         str, Argument(metavar="[DATA]", help="A table's file, or a bundled name, to open on.")
     ] = "iris",
+    queries: Annotated[
+        str | None, Option(metavar="FILE", help="Ask about these rows. All of DATA are examples.")
+    ] = None,
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Listen here. 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
@@ -30,12 +38,12 @@ def serve(
 
     Example: knnlab serve penguins --host 0.0.0.0 --no-solutions
     """
-    from knnlab.page.listening import address_of, listen
+    from knnlab.page.listening import address_of, addresses_for_others, listen
 
     with listen(host, port) as listener:
         from knnlab.page.state.sources import Offer
 
-        offer = Offer.of(data, options, solutions=not no_solutions)
+        offer = Offer.of(data, options, queries, solutions=not no_solutions)
 
         from knnlab.page.serving import run
 
@@ -45,6 +53,8 @@ def serve(
 
             address = address_of(listener)
             tell(f"The laboratory is at {address} (Ctrl-C stops it).")
+            if others := addresses_for_others(listener):
+                tell(f"On other machines, open {' or '.join(others)}")
             if not no_open:  # in a thread, since a text browser would keep the server waiting
                 Thread(target=webbrowser.open, args=[address], daemon=True).start()
 

@@ -32,15 +32,15 @@ def show(figures: "Figures") -> None:
     say(f"\n{figures}")
 
 
-def deliver(text: str, path: Path | None) -> None:
-    """Write a CSV to its file, or to standard output. Either way it is UTF-8."""
-    from knnlab.data.writing import write_file
+def deliver(content: str | bytes, path: Path | None) -> None:
+    """Write a result to its file, or to standard output. Either way, text is UTF-8."""
+    from knnlab.data.writing import encoded, write_file
 
     if path is None:
         sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.write(encoded(content))
     else:
-        write_file(path, text)
+        write_file(path, content)
         tell(f"Wrote {path}.")
 
 

@@ -100,7 +100,11 @@ def _sizes(points: Floats, p: float) -> Floats:
 
 
 def distance_of(settings: Settings) -> Minkowski:
-    return Cosine() if settings.distance == "cosine" else Minkowski(settings.power)
+    if settings.distance == "cosine":
+        return Cosine()
+    if np.isnan(settings.power):
+        raise NotImplementedError(f"distance_of has no class for {settings.distance!r}. Add one.")
+    return Minkowski(settings.power)
 
 
 def as_points(values: ArrayLike, role: str) -> Floats:

@@ -1,5 +1,8 @@
 """How good predictions are. The definitions are those of R's yardstick, and 0/0 is NaN.
 
+One differs: f1 is 0, not NaN, for a class that occurs but is never predicted. Otherwise a mean over
+folds or classes would leave out just the ones where the model failed.
+
 Predictions may have axes in front, such as one for k. Each metric then has those axes too.
 """
 
@@ -67,7 +70,7 @@ def matrix_scores(matrix: Ints, positive: int | None = None) -> Scores:
         "recall": ratio(right, observed),
         "specificity": ratio(negatives - (predicted - right), negatives),
         "fpr": ratio(predicted - right, negatives),
-        "f1": ratio(2 * right, (observed + predicted) * (observed * predicted > 0)),
+        "f1": ratio(2 * right, observed + predicted),
     }
     stacked = np.stack(list(by_class.values()))
     if matrix.shape[-1] == 2:

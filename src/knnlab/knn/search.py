@@ -147,6 +147,8 @@ class Index:
         points = asking.points[as_slice(block)]
         measured, sites = self.searcher.nearest(points, width, to_come=later)
         if not np.isfinite(measured[:, -1]).all():
+            if np.isnan(points).any() or np.isnan(self.sites.points).any():
+                raise ValueError(f"{type(self.distance).__name__}.placed gave NaN for some rows.")
             raise InputError("Some distances are too large to hold. Scale the columns, or raise p.")
 
         def seat(some: slice) -> tuple[list[Result], Ints]:

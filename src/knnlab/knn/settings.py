@@ -64,6 +64,12 @@ class Settings:
         object.__setattr__(self, "distance", distance)
         object.__setattr__(self, "p", _checked_p(distance, self.p))
 
+    def but(self, **changes: Any) -> "Settings":
+        """These settings with some changes. A new distance or p replaces the old pair."""
+        if "distance" in changes or "p" in changes:
+            changes = {"distance": "", "p": None} | changes
+        return replace(self, **changes)
+
     @property
     def power(self) -> float:
         """Minkowski's p for this distance: 2 for euclidean, and so on. NaN for cosine."""

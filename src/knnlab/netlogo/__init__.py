@@ -11,10 +11,13 @@ Python's own, so import the module and write `nl.map`, `nl.sum`:
 """
 
 from knnlab.netlogo.agentsets import (
+    any,
     ask,
     count,
     distance,
     in_radius,
+    max_n_of,
+    max_one_of,
     min_n_of,
     min_one_of,
     of,
@@ -32,7 +35,7 @@ from knnlab.netlogo.arithmetic import (
     sum,
     variance,
 )
-from knnlab.netlogo.chance import n_of, one_of, random_seed, shuffle
+from knnlab.netlogo.chance import n_of, one_of, random, random_float, random_seed, shuffle
 from knnlab.netlogo.lists import (
     but_first,
     but_last,
@@ -46,19 +49,24 @@ from knnlab.netlogo.lists import (
     member,
     modes,
     position,
+    remove,
     remove_duplicates,
+    remove_item,
+    replace_item,
+    reverse,
     sentence,
     sort,
     sublist,
     word,
 )
-from knnlab.netlogo.loops import filter, map, n_values, range, reduce, sort_by
+from knnlab.netlogo.loops import filter, foreach, map, n_values, range, reduce, sort_by
 
 __all__ = [
-    "ask", "but_first", "but_last", "count", "distance", "empty", "filter", "first", "fput",
-    "in_radius", "item", "last", "length", "lput", "map", "max", "mean", "median", "member",
-    "min", "min_n_of", "min_one_of", "mod", "modes", "n_of", "n_values", "of", "one_of",
-    "position", "precision", "random_seed", "range", "reduce", "remove_duplicates", "round",
-    "sentence", "shuffle", "sort", "sort_by", "standard_deviation", "sublist", "sum", "variance",
-    "with_", "word",
+    "any", "ask", "but_first", "but_last", "count", "distance", "empty", "filter", "first",
+    "foreach", "fput", "in_radius", "item", "last", "length", "lput", "map", "max", "max_n_of",
+    "max_one_of", "mean", "median", "member", "min", "min_n_of", "min_one_of", "mod", "modes",
+    "n_of", "n_values", "of", "one_of", "position", "precision", "random", "random_float",
+    "random_seed", "range", "reduce", "remove", "remove_duplicates", "remove_item",
+    "replace_item", "reverse", "round", "sentence", "shuffle", "sort", "sort_by",
+    "standard_deviation", "sublist", "sum", "variance", "with_", "word",
 ]  # fmt: skip

@@ -19,6 +19,10 @@ def count(agents: "AgentSet") -> int:
     return len(agents)
 
 
+def any(agents: "AgentSet") -> bool:
+    return len(agents) > 0
+
+
 def with_(agents: "AgentSet", test: Reporter) -> "AgentSet":
     return agents.select(lambda agent: holds(test, agent))
 
@@ -46,6 +50,14 @@ def min_n_of(size: int, agents: "AgentSet", reporter: Reporter) -> "AgentSet":
 def min_one_of(agents: "AgentSet", reporter: Reporter) -> "Agent | None":
     """The agent with the lowest value, or None. Ties are broken at random."""
     return min(agents.shuffle(), key=reporter, default=None)
+
+
+def max_n_of(size: int, agents: "AgentSet", reporter: Reporter) -> "AgentSet":
+    return min_n_of(size, agents, lambda agent: -reporter(agent))
+
+
+def max_one_of(agents: "AgentSet", reporter: Reporter) -> "Agent | None":
+    return min_one_of(agents, lambda agent: -reporter(agent))
 
 
 def distance(me: "Agent", other: "Agent") -> float:

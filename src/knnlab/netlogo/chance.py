@@ -1,5 +1,6 @@
 """NetLogo's random reporters. Agents use their model's generator, and lists use `random_seed`'s."""
 
+import math
 import threading
 from random import Random
 from typing import Any
@@ -21,6 +22,15 @@ _source = _Source()
 def random_seed(seed: int) -> None:
     """Make the random choices from lists and frames repeatable."""
     _source.random.seed(seed)
+
+
+def random(limit: float) -> int:
+    """A whole number from 0 towards `limit`, and never the limit itself."""
+    return int(random_float(math.copysign(math.ceil(abs(limit)), limit)))
+
+
+def random_float(limit: float) -> float:
+    return _source.random.random() * limit
 
 
 def shuffle(items: Items) -> list[Any]:

@@ -78,6 +78,28 @@ def member(value: Any, items: Items) -> bool:
     return position(value, items) is not False
 
 
+def reverse(items: Items) -> Any:
+    return items[::-1]
+
+
+def remove(value: Any, items: Items) -> Any:
+    """Without every such value. Python's `list.remove` takes out only the first."""
+    if isinstance(items, str):
+        return items.replace(value, "")
+    return [one for one in items if identity(one) != identity(value)]
+
+
+def remove_item(index: float, items: Any) -> Any:
+    item(index, items)  # it must be there
+    return items[: int(index)] + items[int(index) + 1 :]
+
+
+def replace_item(index: float, items: Any, value: Any) -> Any:
+    item(index, items)
+    new = value if isinstance(items, str) else [value]
+    return items[: int(index)] + new + items[int(index) + 1 :]
+
+
 def remove_duplicates(items: Items) -> list[Any]:
     """The first of each value, in order."""
     firsts: dict[Any, Any] = {}

@@ -1,4 +1,4 @@
-"""NetLogo's reporters that take the place of a loop. Each gives a list, never a lazy iterator."""
+"""NetLogo's reporters that take the place of a loop. A result is a list, never a lazy iterator."""
 
 import builtins
 import functools
@@ -19,6 +19,10 @@ def map(reporter: Reporter, *lists: Items) -> list[Any]:
     if len(lengths) > 1:
         raise InputError(f"map needs lists of one length, but was given lengths {lengths}.")
     return [_run(reporter, *values) for values in zip(*lists, strict=True)]
+
+
+def foreach(items: Items, command: Reporter) -> None:
+    map(command, items)
 
 
 def filter(test: Reporter, items: Items) -> list[Any]:

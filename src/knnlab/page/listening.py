@@ -2,7 +2,9 @@
 
 import errno
 import socket
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+import psutil
 
 from knnlab.messages import InputError
 
@@ -33,10 +35,25 @@ def is_private(listener: socket.socket) -> bool:
 def host_of(listener: socket.socket) -> str:
     """The host, as a browser on this machine writes it."""
     host = ip_address(listener.getsockname()[0])
-    if host.is_unspecified:
-        return "localhost"
-    return f"[{host}]" if host.version == 6 else str(host)
+    return "localhost" if host.is_unspecified else _written(host)
 
 
 def address_of(listener: socket.socket) -> str:
     return f"http://{host_of(listener)}:{listener.getsockname()[1]}"
+
+
+def addresses_for_others(listener: socket.socket) -> list[str]:
+    """What to write on the board, if the server listens on all of this machine's addresses."""
+    host, port = listener.getsockname()[:2]
+    if not ip_address(host).is_unspecified:
+        return []
+    cards = psutil.net_if_addrs().values()
+    own = [
+        ip_address(one.address) for card in cards for one in card if one.family == listener.family
+    ]
+    usable = [one for one in own if not (one.is_loopback or one.is_link_local)]
+    return [f"http://{_written(one)}:{port}" for one in usable]
+
+
+def _written(host: IPv4Address | IPv6Address) -> str:
+    return f"[{host}]" if host.version == 6 else str(host)

@@ -22,11 +22,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from knnlab.knn.methods import warm_up
-from knnlab.messages import notify
 from knnlab.page import app
 from knnlab.page.listening import host_of, is_private
+from knnlab.page.state.bench import Bench
 from knnlab.page.state.sources import Offer
-from knnlab.page.state.visit import Visit
 
 LIBRARIES = "/_solara/cdn"
 KEPT_FOR = "10m"  # after a connection drops. A tab that is closed is forgotten at once
@@ -34,8 +33,7 @@ KEPT_FOR = "10m"  # after a connection drops. A tab that is closed is forgotten 
 
 def run(offer: Offer, listener: socket.socket, ready: Callable[[], object]) -> None:
     """Serve until Ctrl-C. `ready` is called once visitors are welcome."""
-    for notice in Visit(offer).notices:  # a table that can't be shown is refused now
-        notify(notice)
+    Bench(offer.first)  # a table that can't be shown is refused now, and its notices are given
     app.offer = offer
     _set_up_solara()
 

@@ -7,12 +7,11 @@ import solara
 from knnlab.data.preparation import SCALES
 from knnlab.knn.prototypes import METHODS
 from knnlab.knn.settings import DISTANCE_TIES, DISTANCES, KERNELS, VOTE_TIES
-from knnlab.messages import InputError
 from knnlab.options import Options
 from knnlab.page.parts.fields import Button, Entry, check, choice, div, download, fold, slider, tag
 from knnlab.page.state import files
 from knnlab.page.state.screen import Controls, Screen
-from knnlab.page.state.typed import typed_number, typed_whole
+from knnlab.page.state.typed import typed_number, typed_share, typed_whole
 from knnlab.page.state.visit import Visit
 
 
@@ -99,9 +98,7 @@ def _table_options(visit: Visit, options: Options, refusals: int) -> list[Any]:
     rebuild = visit.bench.rebuild
 
     def set_share(text: str) -> None:
-        if not 0 < (share := typed_number("The test share", text)) < 1:
-            raise InputError(f"The test share must be between 0 and 1, not {share:g}.")
-        rebuild(holdout=share)
+        rebuild(holdout=typed_share("The test share", text))
 
     def set_seed(text: str) -> None:
         rebuild(split_seed=typed_whole("The seed", text))

@@ -88,7 +88,7 @@ def Results(visit: Visit, found: Findings) -> Any:
             slider("setting", found.place, (0, found.count - 1, 1), browse),
             div("knn-note", "The folds' matrices, added up.") if found.matrix else None,
             MatrixView(found.matrix, None) if found.matrix else None,
-            div("knn-note", "Each metric is its mean over the folds where it is defined."),
+            div("knn-note", "Means over the folds. (7 of 10) says that 3 had no such score."),
             readouts(found.monitors),
             Button("Use in the world", lambda: visit.do(sweeper.use)),
         ),

@@ -11,6 +11,7 @@ from knnlab.page.state.inks import Ink
 from knnlab.page.state.markup import render
 
 Handler = Callable[[Any], object]
+NEW_LABEL = "new label…"
 COMPACT = {"dense": True, "outlined": True, "hide_details": True}
 
 
@@ -119,16 +120,33 @@ def LabelEntry(
     label: str, text: str, classes: list[str], on_text: Handler, refusals: int = 0
 ) -> Any:
     """One of the classes, or a new one. With no classes, a number."""
+    is_typing, set_typing = solara.use_state(False)
+
+    def typed(new: str) -> None:
+        if new.strip():
+            on_text(new)
+        set_typing(False)
+
+    def picked(item: str | None) -> None:
+        if item == NEW_LABEL:
+            set_typing(True)
+        else:
+            on_text(item or "")
+
     if not classes:
         return Entry(label, text, on_text, refusals)
-    return v.Combobox(
-        label=label,
-        items=classes,
-        v_model=text,
-        on_v_model=lambda typed: on_text(str(typed or "")),
-        menu_props={"offsetY": True, "transition": False},
-        **COMPACT,
-    )
+    if is_typing:
+        return NewText("new label", typed)
+    return choice(label, text, [*dict.fromkeys(filter(None, [*classes, text])), NEW_LABEL], picked)
+
+
+@solara.component
+def NewText(label: str, on_text: Handler) -> Any:
+    """An empty box that has the cursor. It tells its text, even none, once the user leaves it."""
+    field = v.TextField(label=label, v_model="", autofocus=True, **COMPACT)
+    use_event(field, "change", lambda _, __, typed: on_text(str(typed or "")))
+    use_event(field, "blur", lambda *_: on_text(""))
+    return field
 
 
 def dialog(title: str, on_close: Callable[[], object], *children: Any) -> Any:

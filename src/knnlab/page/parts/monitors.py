@@ -28,7 +28,9 @@ OnCell = Callable[[Any, Any], object]
 
 
 def monitors(visit: Visit, screen: Screen) -> Any:
-    if screen.matrix:
+    if screen.verdicts:
+        title, picture = "Verdicts", html("knn-verdicts", screen.verdicts)
+    elif screen.matrix:
         title, picture = "Confusion matrix", MatrixView(screen.matrix, visit.light)
     else:
         title, picture = "Predicted against observed", html("knn-chart", screen.fit)
@@ -38,7 +40,7 @@ def monitors(visit: Visit, screen: Screen) -> Any:
             "knn-card knn-scores",
             div("knn-heading", tag("h2", "", title), div("knn-note", screen.scored)),
             picture,
-            readouts(screen.monitors),
+            None if screen.verdicts else readouts(screen.monitors),
         ),
         PanelView(visit, screen.panel, screen.tools.classes, screen.refusals),
     )
@@ -99,6 +101,7 @@ def PanelView(visit: Visit, panel: Panel, classes: list[str], refusals: int) -> 
         div("knn-subtabs", *map(tab, panel.names)),
         div(
             "knn-scroll",
+            html("knn-prose", panel.lesson) if panel.lesson else None,
             Plot(panel.chart, clicked) if panel.chart else None,
             _cut_off(visit, panel.threshold) if panel.name == "ROC" else None,
             _inspector(visit, panel.inspection, classes, refusals) if panel.inspection else None,

@@ -8,9 +8,10 @@ import traitlets
 from ipyvuetify.extra import FileInput
 
 from knnlab import limits
-from knnlab.data.table import check_upload_size
+from knnlab.data.files import check_upload_size
 from knnlab.page.parts.fields import Button, Entry, check, choice, div, tag
 from knnlab.page.state.screen import TableForm
+from knnlab.page.state.uploads import Draft
 from knnlab.page.state.visit import Visit
 
 BY_TARGET = "judged by the target"
@@ -93,43 +94,59 @@ def TableDialog(visit: Visit, form: TableForm, refusals: int) -> Any:
 
 
 def _columns(visit: Visit, form: TableForm, refusals: int) -> Any:
-    now = form.columns
+    now, sheet = form.columns, form.sheets[0] if len(form.sheets) > 1 else None
 
-    def choose(**columns: Any) -> None:
-        if visit.draft:
-            visit.do(visit.draft.choose, **columns)
+    def tell(request: Callable[..., None], *arguments: Any, **keywords: Any) -> None:
+        if visit.draft:  # the dialog may have closed meanwhile
+            visit.do(request, visit.draft, *arguments, **keywords)
 
-    def read_again(no_header: bool) -> None:
-        if visit.draft:
-            visit.do(visit.draft.read_again, no_header)
+    def several(option: str, default: str) -> Any:
+        return choice(
+            option,
+            now.get(option, []),
+            [name for name in form.names if name != now["target"]],
+            lambda names: tell(Draft.choose, **{option: names}),
+            multiple=True,
+            placeholder=default,
+        )
+
+    def read_sheet(name: str) -> None:
+        tell(Draft.read_again, False, name)
+
+    def read_first_row(no_header: bool) -> None:
+        tell(Draft.read_again, no_header, sheet)
 
     return div(
         "knn-stack",
         tag("h3", "", f"{form.name}: {form.rows:,} rows, {len(form.names):,} columns"),
+        choice("sheet", sheet, sorted(form.sheets), read_sheet)
+        if sheet and form.is_upload
+        else None,
         div(
             "knn-row",
-            choice("target", now["target"], form.names, lambda name: choose(target=name)),
+            choice("target", now["target"], form.names, lambda new: tell(Draft.choose, target=new)),
             choice(
                 "task",
                 now.get("task", BY_TARGET),
                 [BY_TARGET, "classification", "regression"],
-                lambda task: choose(task=None if task == BY_TARGET else task),
+                lambda task: tell(Draft.choose, task=None if task == BY_TARGET else task),
             ),
             Entry(
                 "positive class",
                 str(now.get("positive", "")),
-                lambda text: choose(positive=text.strip()),
+                lambda text: tell(Draft.choose, positive=text.strip()),
                 refusals,
                 placeholder="the last of two",
             ),
         ),
-        choice(
-            "features",
-            now.get("features", []),
-            [name for name in form.names if name != now["target"]],
-            lambda names: choose(features=names),
-            multiple=True,
-            placeholder="every other column but the identifiers",
+        several("features", "every other column but the identifiers"),
+        several("categories", "columns of numbers that are codes, such as postcodes"),
+        check("the first row is data", "no_header" in now, read_first_row)
+        if form.is_upload
+        else None,
+        check(
+            "every row is an example: hold none out as queries",
+            form.all_examples,
+            lambda wanted: tell(Draft.keep_all, wanted),
         ),
-        check("the first row is data", "no_header" in now, read_again) if form.is_upload else None,
     )

@@ -36,7 +36,10 @@ class Bench:
     def __init__(self, source: Source) -> None:
         self.options = FIRST_OPTIONS
         self._shared: tuple[Roll, list[Edit]] | None = None
-        self.open(source, None if isinstance(source, ReadyWorld) else Settings())
+        if isinstance(source, ReadyWorld):
+            self.open(source, None)
+        else:
+            self.open(source, source.settings or Settings(), options=source.options)
 
     @property
     def settings(self) -> Settings:

@@ -1,12 +1,11 @@
 """The Lessons tab. What gives an answer away is made only when it is asked for, and allowed."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
-from knnlab.data.catalogue import BUNDLED
 from knnlab.experiments.lessons import LESSONS, Part
 from knnlab.experiments.summary import Figures
-from knnlab.messages import InputError, check_choice, notices_to, unheard
+from knnlab.messages import InputError, check_choice, notices_to, notify, unheard
 from knnlab.page.state.markup import PLOTTING, render
 from knnlab.page.state.sources import FIRST_OPTIONS, ReadyWorld, Source, TableWorld
 from knnlab.page.state.texts import coloured, prose
@@ -45,17 +44,30 @@ class Course:
 
     def world(self) -> Source:
         """A lesson on a bundled table stays a table, so that its scale and seed can be changed."""
-        name = self.page.name
-        title = f"lesson {name}" if name.isdigit() else name
-        model = LESSONS[name].world()
-        dataset = model.dataset
-        if dataset.name not in BUNDLED:
-            imports = "from knnlab.experiments.lessons import LESSONS"
-            code = f"{imports}\n\nmodel = LESSONS[{name!r}].world()"
-            return ReadyWorld(title, LESSONS[name].world, code)
-        table = TableWorld.of(dataset.name, {"features": dataset.features.columns.tolist()})
-        options = FIRST_OPTIONS | {"holdout": model.count_queries / len(dataset)}
-        return replace(table, title=title, settings=model.settings, options=options)
+        lesson = LESSONS[self.page.name]
+        title = f"lesson {lesson.name}" if lesson.name.isdigit() else lesson.name
+        if lesson.splits_a_table:
+            model = lesson.world()
+            dataset = model.dataset
+            table = TableWorld.of(dataset.name, {"features": dataset.features.columns.tolist()})
+            options = FIRST_OPTIONS | {"holdout": model.count_queries / len(dataset)}
+            return replace(
+                table, title=title, settings=model.settings, options=options, lesson=lesson.name
+            )
+        imports = "from knnlab.experiments.lessons import LESSONS"
+        arguments = "" if self.solutions else "queries=False"
+        code = f"{imports}\n\nmodel = LESSONS[{lesson.name!r}].world({arguments})"
+        if not self.solutions:
+            notify("The solutions are withheld, so the world has only the examples. Add queries.")
+        make = partial(lesson.world, queries=self.solutions)
+        return ReadyWorld(title, make, code, lesson=lesson.name)
+
+
+@cache
+def reminder(name: str) -> str:
+    """A lesson's tasks, to show beside its world."""
+    lesson = LESSONS[name]
+    return prose(f"## Things to try\n{lesson.things_to_try}\n## {lesson.title}\n{lesson.problem}")
 
 
 @cache

@@ -28,8 +28,9 @@ class Add:
         roll.take_out(self.key)
 
     def code(self) -> list[str]:
-        add = "add_example" if self.is_example else "add_query"
-        return [f"agents[{self.key!r}] = model.{add}({self.position.tolist()}, {self.label!r})"]
+        breed = "knnlab.Example" if self.is_example else "model.query_type"
+        sprouted = f"model.sprout({breed}, {self.position.tolist()}, {self.label!r})"
+        return [f"agents[{self.key!r}] = {sprouted}"]
 
 
 @dataclass

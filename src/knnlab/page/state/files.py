@@ -12,6 +12,7 @@ from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.roll import known_label
+from knnlab.page.state.scoreboard import has_no_truths
 from knnlab.page.state.sources import TableWorld, keywords
 
 
@@ -81,5 +82,11 @@ def script(bench: Bench) -> str:
             lines += [line for edit in bench.edits for line in edit.code()]
         lines += ["", f"model.settings = Settings({', '.join(keywords(settings))})"]
         lines += [f"model.go_to({model.ticks})"]
-    shown = ("classes", "confusion_matrix", "accuracy") if model.known_classes else ("rmse",)
-    return "\n".join([*lines, "", *(f"print(model.{name})" for name in shown), ""])
+    lines.append("")
+    if not has_no_truths(model):
+        shown = ("classes", "confusion_matrix", "accuracy") if model.known_classes else ("rmse",)
+        lines += [f"print(model.{name})" for name in shown]
+    if any(query.truth is None for query in bench.census.queries):
+        lines += ["for query in model.queries.select(lambda query: query.truth is None):"]
+        lines += ['    print(query.label, "(ambiguous)" if query.ambiguous else "")']
+    return "\n".join([*lines, ""])

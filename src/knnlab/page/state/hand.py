@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from knnlab import limits
-from knnlab.agents import Example
+from knnlab.agents import Example, Query
 from knnlab.arrays import Floats
 from knnlab.data.cells import cell_text
 from knnlab.data.labels import place_of
@@ -72,7 +72,8 @@ class Hand:
         label = self._height_as_label(at, self.brush) if is_example else None
         key = f"new {next(self._added)}"
         self.bench.edit(Add(key, is_example, self._values(at, None), label))
-        if not is_example or self.bench.model.space.ndims > 2:  # the axes don't show where it is
+        # A chosen query stays chosen, to show how a new example sways it, if that is in sight.
+        if not (is_example and isinstance(self.agent, Query) and self.bench.model.space.ndims <= 2):
             self.chosen = key
 
     def drop(self, place: Any, unique_id: int) -> None:

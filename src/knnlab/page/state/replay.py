@@ -70,6 +70,8 @@ class Replay:
             f"{self.method} at k = {self.settings.k} {verb} an example each step. Step {self.done} "
             f"of {total}: {model.count_examples:,} of {len(self.keys):,} kept."
         )
+        if any(isinstance(edit, Remove) and edit.method for edit in self.bench.edits[:-1]):
+            text += " It began where the last method ended: undo all starts afresh."
         if math.isnan(self.before + model.accuracy):
             return text
         return f"{text} Accuracy {model.accuracy:.3f}, from {self.before:.3f} before."

@@ -22,11 +22,12 @@ def label_attribute(agent: Agent) -> str:
 
 
 def name_of(agent: Agent) -> str:
-    """The breed, then the row in the table. Agents with no row count from #1."""
-    breed = "example" if isinstance(agent, Example) else "query"
-    if agent.row is None:
-        return f"{breed} #{agent.unique_id - len(agent.model.dataset)}"
-    return f"{breed} {agent.row}"
+    """The breed, then the row in the table. Those of a breed that have no row count from #1."""
+    examples, queries = agent.model.space.breeds()
+    breed, all_of_it = ("example", examples) if isinstance(agent, Example) else ("query", queries)
+    if agent.row is not None:
+        return f"{breed} {agent.row}"
+    return f"{breed} #{[one for one in all_of_it if one.row is None].index(agent) + 1}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +72,8 @@ class Roll:
         return self.keys(found)[0] if found else None
 
     def add(self, key: Key, is_example: bool, position: Floats, label: Any) -> Agent:
-        add = self.model.add_example if is_example else self.model.add_query
-        agent = self.agents[key] = add(position, label)
+        breed = Example if is_example else self.model.query_type
+        agent = self.agents[key] = self.model.sprout(breed, position, label)
         return agent
 
     def take_out(self, key: Key) -> Absent:

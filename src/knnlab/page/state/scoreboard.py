@@ -10,10 +10,12 @@ from knnlab.experiments.summary import number
 from knnlab.knn import metrics
 from knnlab.model import KNNModel
 from knnlab.page.state.inks import Ink, Inks
-from knnlab.page.state.markup import brief
+from knnlab.page.state.markup import brief, render
+from knnlab.page.state.roll import name_of
 
 MOST_CLASSES = 12  # with more, a list of the largest errors takes the matrix's place
 MOST_ERRORS = 8
+MOST_VERDICTS = 8
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,20 @@ def matrix_of(model: KNNModel, inks: Inks, lit: object) -> Matrix | None:
     return Matrix.of(
         model.confusion_matrix, classes, [inks.all[at] for at in inks.places(classes)], lit
     )
+
+
+def has_no_truths(model: KNNModel) -> bool:
+    queries = model.space.breeds()[1]
+    return bool(queries) and all(query.truth is None for query in queries)
+
+
+def verdicts(model: KNNModel, inks: Inks) -> str:
+    """With nothing to score, a table of what the queries say takes the monitors' place."""
+    if not has_no_truths(model):
+        return ""
+    queries = model.space.breeds()[1]
+    rows = [(name_of(query), inks.of(query.label), query) for query in queries[:MOST_VERDICTS]]
+    return render("verdicts.html", rows=rows, more=len(queries) - len(rows))
 
 
 def monitors(model: KNNModel) -> list[tuple[str, str]]:

@@ -4,21 +4,20 @@ Components read only these, so a tick in another thread can't change the model u
 a part whose values are the same as before isn't drawn again.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from knnlab.agents import Query
-from knnlab.data.cells import cell_text, counted
+from knnlab.data.cells import cell_text
 from knnlab.experiments.scoring import metric_names
 from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
 from knnlab.options import Options
 from knnlab.page.state import curves
-from knnlab.page.state.course import LessonPage
+from knnlab.page.state.captions import caption, scored
+from knnlab.page.state.course import LessonPage, reminder
 from knnlab.page.state.inks import Inks
 from knnlab.page.state.inspector import Inspection, inspect
-from knnlab.page.state.markup import brief
-from knnlab.page.state.scoreboard import Matrix, matrix_of, monitors
+from knnlab.page.state.scoreboard import Matrix, matrix_of, monitors, verdicts
 from knnlab.page.state.sources import TableWorld
 from knnlab.page.state.sweeper import Findings, SweepForm
 
@@ -64,6 +63,7 @@ class Panel:
     name: str
     chart: str = ""
     note: str = ""
+    lesson: str = ""
     inspection: Inspection | None = None
     threshold: float | None = None
 
@@ -79,12 +79,16 @@ class Sweeping:
 
 @dataclass(frozen=True)
 class TableForm:
-    name: str
-    rows: int
-    names: list[str]
-    columns: Options
-    is_upload: bool
-    loses_edits: bool
+    """Until a file arrives, it has no `names`."""
+
+    name: str = ""
+    rows: int = 0
+    names: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    columns: Options = field(default_factory=dict)
+    all_examples: bool = False
+    is_upload: bool = False
+    loses_edits: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,7 @@ class Screen:
     caption: str
     matrix: Matrix | None
     fit: str
+    verdicts: str
     monitors: list[tuple[str, str]]
     scored: str
     panel: Panel
@@ -114,7 +119,7 @@ class Screens:
         self.elbow: curves.Elbow | None = None
 
     def of(self, visit: "Visit") -> Screen:
-        bench, hand = visit.bench, visit.hand
+        bench, hand, replay = visit.bench, visit.hand, visit.replay
         model, inks = bench.model, Inks(bench.model, bench.census)
         is_table = isinstance(bench.source, TableWorld)
         return Screen(
@@ -140,11 +145,14 @@ class Screens:
                 bench.roll.units.names,
                 _axes(visit),
             ),
-            caption=_caption(visit),
+            caption=replay.status()
+            if replay and replay.is_live
+            else caption(model, visit.camera.plane),
             matrix=matrix_of(model, inks, hand.lit),
             fit="" if inks.classes else curves.fit_chart(model).svg(),
+            verdicts=verdicts(model, inks),
             monitors=monitors(model),
-            scored=_scored(visit),
+            scored=scored(model),
             panel=self._panel(visit),
             sweeping=_sweeping(visit, is_table),
             lesson=visit.course.page,
@@ -155,8 +163,11 @@ class Screens:
     def _panel(self, visit: "Visit") -> Panel:
         bench, model = visit.bench, visit.bench.model
         has_roc = len(bench.census.classes) == 2
-        names = ["elbow", *["ROC"] * has_roc, "inspector"]
-        name = visit.panel if visit.panel in names else "elbow"
+        offered = {"lesson": bench.source.lesson, "elbow": True, "ROC": has_roc, "inspector": True}
+        names = [name for name in offered if offered[name]]
+        name = visit.panel if visit.panel in names else names[0]
+        if name == "lesson":
+            return Panel(names, name, lesson=reminder(bench.source.lesson))
         if name == "inspector":
             if (agent := visit.hand.agent) is None:
                 return Panel(names, name, note="Click an example or a query in the world.")
@@ -170,7 +181,9 @@ class Screens:
             self.elbow = curves.Elbow.of(bench, self.elbow)
         except InputError as error:
             return Panel(names, name, note=str(error))
-        return Panel(names, name, self.elbow.chart(model.k).svg(), "Click the plot to set k.")
+        return Panel(
+            names, name, self.elbow.chart(model.ticks or model.k).svg(), "Click the plot to set k."
+        )
 
 
 def _axes(visit: "Visit") -> tuple[str, str] | None:
@@ -178,46 +191,6 @@ def _axes(visit: "Visit") -> tuple[str, str] | None:
     if plane.is_line:
         return plane.names[0], visit.bench.model.dataset.target
     return plane.names if plane.columns else None
-
-
-def _caption(visit: "Visit") -> str:
-    """What the picture means."""
-    model, plane = visit.bench.model, visit.camera.plane
-    if visit.replay and visit.replay.is_live:
-        return visit.replay.status()
-    if not model.count_examples:
-        return "The world has no examples. Press + example, choose a label, and click."
-    if not model.ticks:
-        return "At tick 0 no query has a label. Each tick, every query asks one more neighbour."
-    columns, hidden = model.space.ndims, ""
-    if columns > 2:
-        rest = counted(columns - 2, "column")
-        where = (
-            f"with the other {rest} held at the mean" if plane.columns else "on this plane itself"
-        )
-        hidden = (
-            f"Neighbours come from all {columns} columns. Regions show what a query would get "
-            f"{where}, so a query can differ from the ground under it."
-        )
-    is_curve = plane.is_line and not model.known_classes
-    shown = "The curve is" if is_curve else "Each patch shows"
-    text = hidden or f"{shown} what a query there would get at this tick."
-    if model.query_type.vote is not Query.vote:
-        text += " Regions and the elbow use the usual vote, not your queries' own."
-    return text
-
-
-def _scored(visit: "Visit") -> str:
-    """Whom the metrics are about."""
-    model = visit.bench.model
-    count = len(model.outcome.observed) if model.outcome else 0
-    if model.outcome and model.count_queries and not count:
-        return "no query has a truth to score"
-    of_all = "" if count == model.count_queries else f" of {model.count_queries:,}"
-    text = f"{count:,}{of_all} scored"
-    if len(model.classes) == 2 and model.dataset.positive is not None:
-        text += f"; positive: {brief(model.classes[model.dataset.positive])}"
-    return text
 
 
 def _sweeping(visit: "Visit", is_table: bool) -> Sweeping:
@@ -237,10 +210,17 @@ def _form(visit: "Visit") -> TableForm | None:
     if (draft := visit.draft) is None:
         return None
     if (table := draft.table) is None:
-        return TableForm("", 0, [], {}, is_upload=False, loses_edits=False)
+        return TableForm()
     bench = visit.bench
     replaces = not draft.is_upload or bench.source.title in (visit.uploaded, table.name)
     loses_edits = replaces and bool(bench.edits)
     return TableForm(
-        table.name, len(table), table.columns, draft.columns, draft.is_upload, loses_edits
+        table.name,
+        len(table),
+        tuple(table.columns),
+        table.sheets,
+        draft.columns,
+        draft.all_examples,
+        draft.is_upload,
+        loses_edits,
     )

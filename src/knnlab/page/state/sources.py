@@ -1,11 +1,10 @@
 """Where a world comes from. A visitor picks among these by name, and so never gives a path."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-import pandas as pd
-
+from knnlab import limits
 from knnlab.data.catalogue import BUNDLED
 from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
@@ -13,8 +12,8 @@ from knnlab.data.loading import load_dataset
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table
 from knnlab.knn.settings import Settings
-from knnlab.messages import notices_to
-from knnlab.model import KNNModel
+from knnlab.messages import notices_to, notify
+from knnlab.model import BlankModel, KNNModel
 from knnlab.model.start import DEFAULT_HOLDOUT
 from knnlab.options import Options, deal
 from knnlab.page.state import work
@@ -33,12 +32,14 @@ class ReadyWorld:
     Attributes:
         code: Python that leaves the same world in `model`.
         is_shared: Whether `make` always gives the same model, which the user holds too.
+        lesson: The name of the lesson that it is from, if any.
     """
 
     title: str
     make: Callable[[], KNNModel]
     code: str
     is_shared: bool = False
+    lesson: str = ""
 
     def build(self, options: Options) -> KNNModel:
         return self.make()
@@ -51,7 +52,7 @@ class TableWorld:
     Attributes:
         data: A bundled name, or a table that has been read.
         columns: The options that chose its target and features.
-        settings: Those that a lesson opens it with. `options` likewise.
+        settings: Those that a lesson or a teacher opens it with. `options` likewise.
     """
 
     title: str
@@ -61,6 +62,7 @@ class TableWorld:
     notices: list[str]
     settings: Settings | None = None
     options: Options | None = None
+    lesson: str = ""
 
     @classmethod
     def of(cls, data: str | Table, options: Options | None = None) -> Self:
@@ -92,24 +94,7 @@ def _name_of(data: str | Table) -> str:
 Source = ReadyWorld | TableWorld
 
 
-def _empty() -> KNNModel:
-    corners = pd.DataFrame({"x": [0, 10], "y": [0, 10]})
-    model = KNNModel.from_arrays(corners, ["a", "b"], corners, k=1)
-    model.remove_all_agents()
-    model.k = 3
-    return model
-
-
-EMPTY = ReadyWorld(
-    "empty world",
-    _empty,
-    """import pandas as pd
-
-# These agents name the columns and the classes, and then leave.
-corners = pd.DataFrame({"x": [0, 10], "y": [0, 10]})
-model = knnlab.KNNModel.from_arrays(corners, ["a", "b"], corners, k=1)
-model.remove_all_agents()""",
-)
+EMPTY = ReadyWorld("empty world", BlankModel, "model = knnlab.BlankModel()")
 
 
 def own_model(model: KNNModel) -> ReadyWorld:
@@ -126,5 +111,35 @@ class Offer:
     solutions: bool = True
 
     @classmethod
-    def of(cls, data: str, columns: Options, solutions: bool = True) -> Self:
-        return cls(TableWorld.of(data, columns), solutions)
+    def of(
+        cls, data: str, given: Options, queries: str | None = None, solutions: bool = True
+    ) -> Self:
+        """`given` are the options of `knnlab serve`."""
+        options = {
+            name: given[name] for name in ("scale", "holdout") if given.get(name) is not None
+        }
+        rest = {name: value for name, value in given.items() if name not in ("scale", "holdout")}
+        chosen, columns = deal(rest, Settings, Columns)
+        table = TableWorld.of(data, columns)
+        if queries is not None:
+            return cls(_exercise(table, queries, {"holdout": 0} | options | chosen), solutions)
+        if chosen or options:
+            table = replace(table, settings=Settings(**chosen), options=FIRST_OPTIONS | options)
+        return cls(table, solutions)
+
+
+def _exercise(table: TableWorld, queries: str, options: Options) -> ReadyWorld:
+    """A teacher's examples, with queries of the teacher's own."""
+    for notice in table.notices:
+        notify(notice)
+    asked = as_table(queries, expected=table.dataset.features.columns.tolist())
+    work.check(len(asked) + len(table.dataset), limits.MAX_PAGE_AGENTS, "rows", "Take a sample")
+
+    def make() -> KNNModel:
+        model = KNNModel(table.dataset, **options)
+        model.add_queries(asked)
+        return model
+
+    return ReadyWorld(
+        table.title, make, f"{table.call(options)}\nmodel.add_queries({asked.name!r})"
+    )

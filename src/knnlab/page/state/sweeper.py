@@ -190,7 +190,10 @@ def _examples(bench: Bench) -> Dataset:
 
 
 def _findings(found: Sweep, place: int) -> Findings:
-    means, _, _ = summarised(found.scores[:, place])
+    means, _, counts = summarised(found.scores[:, place])
+    scores = [
+        summary.mean_score(*one, len(found.scores)) for one in zip(means, counts, strict=True)
+    ]
     inks = [class_ink(at, label) for at, label in enumerate(found.classes)]
     return Findings(
         verdict=summary.verdict(found),
@@ -201,7 +204,7 @@ def _findings(found: Sweep, place: int) -> Findings:
         count=len(found.grid),
         setting=describe(found.grid[place], found.grid),
         matrix=Matrix.of(found.matrices[place], found.classes, inks) if inks else None,
-        monitors=list(zip(found.metrics, map(summary.number, means.tolist()), strict=True)),
+        monitors=list(zip(found.metrics, scores, strict=True)),
     )
 
 

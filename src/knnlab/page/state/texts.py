@@ -20,6 +20,8 @@ SOURCES = {
         "agents.example",
         "model.knn_model",
         "model.reporters",
+        "model.outcome",
+        "model.sliders",
         "model.world",
         "agents.view",
         "agents.survey",

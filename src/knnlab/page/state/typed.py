@@ -22,3 +22,12 @@ def typed_whole(what: str, text: object) -> int:
     if not digits.isdecimal() or len(digits) > 15:
         raise InputError(f"{what} must be a whole number with no sign, not {quote(text)}.")
     return int(digits)
+
+
+def typed_share(what: str, text: str) -> float:
+    """A share from 0 up to but not including 1, written as 0.25 or 25%."""
+    digits = text.strip().removesuffix("%")
+    share = typed_number(what, digits) / (100 if "%" in text else 1)
+    if not 0 <= share < 1:
+        raise InputError(f"{what} must be 0 or more and under 1, such as 0.25 or 25%, not {text}.")
+    return share

@@ -1,9 +1,12 @@
 """A visitor's own table, from its arrival to the choice of its columns."""
 
+from dataclasses import replace
 from typing import Any
 
+from knnlab.data.columns import find_columns
+from knnlab.data.files import read_upload
 from knnlab.data.sources import as_table
-from knnlab.data.table import Table, read_upload
+from knnlab.data.table import Table
 from knnlab.messages import InputError
 from knnlab.options import Options
 from knnlab.page.state.sources import Source, TableWorld
@@ -17,18 +20,24 @@ class Draft:
     Attributes:
         data: A bundled name or a table. None until a file arrives.
         columns: The options of `Columns` that the visitor has set.
+        all_examples: Whether to hold no rows out as queries.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, options: Options) -> None:
         self.data: str | Table | None = None
         self.columns: Options = {}
+        self.options, self.all_examples = options, False
         self._file: tuple[str, bytes] | None = None
         if isinstance(source, TableWorld):
             dataset = source.dataset
-            self.data = source.data
+            self.data, self.all_examples = source.data, not options["holdout"]
             self.columns = {**source.columns, "target": dataset.target}
             if self.columns.pop("ignore", None) or "features" in self.columns:
                 self.columns["features"] = dataset.features.columns.tolist()
+            if categories := self.columns.get("categories"):
+                self.columns["categories"] = find_columns(
+                    categories, as_table(self.data).columns, source.title
+                )
 
     @property
     def table(self) -> Table | None:
@@ -38,27 +47,35 @@ class Draft:
     def is_upload(self) -> bool:
         return self._file is not None
 
-    def receive(self, name: str, content: bytes, no_header: bool = False) -> None:
+    def receive(self, name: str, content: bytes) -> None:
+        """If this file can't be read, the last one is gone all the same."""
+        self.data = self._file = None
         name = "".join(filter(str.isprintable, name))[-LONGEST_NAME:] or "table"
-        self.data = table = read_upload(name, content, no_header=no_header)
+        self._take(read_upload(name, content), no_header=False)
         self._file = name, content
-        self.columns = {"target": table.columns[-1]} | ({"no_header": True} if no_header else {})
 
-    def read_again(self, no_header: bool) -> None:
+    def read_again(self, no_header: bool, sheet: str | None) -> None:
         if self._file:
-            self.receive(*self._file, no_header)
+            self._take(read_upload(*self._file, no_header=no_header, sheet=sheet), no_header)
 
     def choose(self, **columns: Any) -> None:
-        """Set the target, the features, the task or the positive class. Empty is the default."""
+        """Set some of the options of `Columns`. Empty is the default."""
         chosen = self.columns | columns
         if "target" in columns:  # these were said of the old target
             chosen |= {"task": None, "positive": None}
-        chosen["features"] = [
-            one for one in chosen.get("features") or [] if one != chosen["target"]
-        ]
+        for several in "features", "categories":
+            chosen[several] = [one for one in chosen.get(several) or [] if one != chosen["target"]]
         self.columns = {name: value for name, value in chosen.items() if value}
+
+    def keep_all(self, wanted: bool) -> None:
+        self.all_examples = wanted
 
     def world(self) -> TableWorld:
         if self.data is None:
             raise InputError("Choose a file first.")
-        return TableWorld.of(self.data, self.columns)
+        world = TableWorld.of(self.data, self.columns)
+        return replace(world, options=self.options | {"holdout": 0}) if self.all_examples else world
+
+    def _take(self, table: Table, no_header: bool) -> None:
+        self.data = table
+        self.columns = {"target": table.columns[-1]} | ({"no_header": True} if no_header else {})

@@ -19,9 +19,10 @@ from knnlab.page.state.player import Player
 from knnlab.page.state.replay import Replay
 from knnlab.page.state.scene import Painter, Scene
 from knnlab.page.state.screen import Screen, Screens
-from knnlab.page.state.sources import EMPTY, Offer, Source, TableWorld
+from knnlab.page.state.sources import EMPTY, FIRST_OPTIONS, Offer, Source, TableWorld
 from knnlab.page.state.sweeper import Sweeper
 from knnlab.page.state.uploads import Draft
+from knnlab.page.state.wording import in_page_words
 
 FAULT = "That didn't work, through a fault in knnlab. The server's terminal has the details."
 
@@ -31,6 +32,7 @@ class Visit:
 
     Attributes:
         worlds: What the dataset menu offers beside the bundled names.
+        panel: The one that is open under the matrix. Empty for the first.
         uploaded: The title of the upload among them.
         refusals: How many requests have failed. A control that sees it rise takes its value again.
     """
@@ -41,7 +43,7 @@ class Visit:
     def __init__(self, offer: Offer) -> None:
         self.offer, self.error, self.refusals = offer, "", 0
         self.notices: list[str] = []
-        with notices_to(self.notices.append):
+        with notices_to(self._hear):
             self.bench = Bench(offer.first)
         self.camera = Camera(self.bench)
         self.hand = Hand(self.bench, self.camera)
@@ -49,7 +51,7 @@ class Visit:
         self.worlds: dict[str, Source] = {offer.first.title: offer.first, EMPTY.title: EMPTY}
         self.player = Player(self.carry_on)
         self.course = Course(offer.solutions)
-        self.panel, self.script, self.uploaded = "elbow", "", ""
+        self.panel, self.script, self.uploaded = "", "", ""
         self.replay: Replay | None = None
         self.draft: Draft | None = None
         self.on_scene: Callable[[Scene], object] = unheard
@@ -68,7 +70,7 @@ class Visit:
             chosen = self.hand.chosen
             request(*arguments, **keywords)
             if self.hand.chosen != chosen:
-                self.panel = "elbow" if self.hand.chosen is None else "inspector"
+                self.panel = "" if self.hand.chosen is None else "inspector"
 
         self.carry_on(afresh)
 
@@ -104,14 +106,16 @@ class Visit:
         if isinstance(source, TableWorld):
             kept = isinstance(bench.source, TableWorld) and not bench.source.settings
             usual = replace(bench.settings, threshold=None) if kept else Settings()
-            settings, options = source.settings or usual, source.options
+            settings, options = source.settings or usual, source.options or bench.options
+            if not (source.options or options["holdout"]):  # that was for the last table alone
+                options = options | {"holdout": FIRST_OPTIONS["holdout"]}
         bench.open(source, settings, edits, options)
         if left[0].title != source.title:
             self._left[left[0].title] = left
         self.player.pause()
         self.camera.follow()
         self.hand.let_go()
-        self.replay, self.panel = None, "elbow"
+        self.replay, self.panel = None, ""
 
     def load_lesson(self) -> None:
         world = self.course.world()
@@ -119,7 +123,7 @@ class Visit:
         self.worlds[world.title] = world
 
     def start_draft(self) -> None:
-        self.draft = Draft(self.bench.source)
+        self.draft = Draft(self.bench.source, self.bench.options)
 
     def receive(self, name: str, content: bytes) -> None:
         if self.draft is not None:
@@ -220,7 +224,7 @@ class Visit:
         self.worlds[newer.title], self.uploaded = newer, newer.title
 
     def _hear(self, notice: str) -> None:
-        if notice not in self.notices:
+        if (notice := in_page_words(notice)) not in self.notices:
             self.notices.append(notice)
 
     def _show(self) -> None:
@@ -234,7 +238,7 @@ class Visit:
         try:
             request()
         except InputError as error:
-            self.error = str(error)
+            self.error = in_page_words(str(error))
         except MemoryError:
             self.error = NO_MEMORY
         except Exception:

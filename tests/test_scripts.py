@@ -1,0 +1,92 @@
+"""What a student's first scripts do to a model."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import knnlab
+from knnlab import BlankModel, KNNModel
+from knnlab import netlogo as nl
+from knnlab.experiments.lessons import LESSONS
+
+
+def finished(model):
+    model.run_model()
+    return model
+
+
+def test_a_setting_applies_at_once():
+    model = finished(KNNModel("titanic"))
+    before = model.confusion_matrix.tolist()
+    model.kernel, model.p = "inv_floor", 1
+    expected = finished(KNNModel("titanic", kernel="inv_floor", distance="manhattan"))
+    assert model.confusion_matrix.tolist() == expected.confusion_matrix.tolist() != before
+    model.distance = "cosine"
+    assert (model.distance, model.p, model.ticks) == ("cosine", None, 5)
+
+
+@pytest.mark.parametrize("again", ["run_model", "step"])
+def test_a_finished_run_takes_in_edits(again):
+    model = finished(KNNModel("iris"))
+    for example in model.examples:
+        example.label = "setosa"
+    getattr(model, again)()
+    assert set(model.queries.get("label")) == {"setosa"}
+    assert model.datacollector.get_model_vars_dataframe().ticks.tolist() == [1, 2, 3, 4, 5]
+
+
+def test_agents_are_added_in_the_tables_units():
+    model = KNNModel("penguins")
+    example = next(iter(model.examples))
+    row = model.dataset.features.iloc[example.row - 1]
+    for values in row, dict(row[::-1]), row.tolist():
+        assert model.add_query(values).position.tolist() == example.position.tolist()
+    iris = KNNModel("iris")
+    flower = iris.add_query([5.1, 3.5, 1.4, 0.2])
+    assert finished(iris) and flower.label == "setosa"
+
+
+def test_with_no_holdout_the_agents_answer_as_predict_does():
+    model = KNNModel("iris", holdout=0)
+    assert (model.count_examples, model.count_queries) == (150, 0)
+    rows = np.random.default_rng(0).uniform([4, 2, 1, 0], [8, 4, 7, 3], (40, 4))
+    model.add_queries(rows)
+    assert finished(model).queries.get("label") == knnlab.predict("iris", rows).prediction.tolist()
+
+
+def test_a_blank_models_classes_are_those_in_use():
+    model = BlankModel(k=1)
+    assert model.classes == ["a", "b"]
+    for x, label in (1, "red"), (9, "blue"):
+        model.add_example([x, 0], label)
+        model.add_query([x, 1], "red")
+    assert finished(model).classes == ["blue", "red"]
+    assert model.confusion_matrix.tolist() == [[0, 0], [1, 1]]
+
+
+def test_a_script_may_stand_beside_the_clone(tmp_path):
+    (tmp_path / "knnlab").symlink_to(Path(__file__).parent.parent, target_is_directory=True)
+    (tmp_path / "first.py").write_text("import knnlab; print(knnlab.KNNModel().count_queries)")
+    done = subprocess.run([sys.executable, tmp_path / "first.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("50\n", "")
+
+
+@pytest.mark.parametrize(("name", "said"), [("3", "agree with it"), ("assignment", "0.966585")])
+def test_a_lessons_listing_runs_as_a_script(name, said, capsys):
+    exec(LESSONS[name].python, {"__name__": "__main__"})
+    assert said in capsys.readouterr().out
+
+
+def test_worked_tables_print_and_use_the_tables_names():
+    pupils = {"name": ["Ana", "Bo", "Cy"], "x": [1, 2, 9], "group": ["a", "a", "b"]}
+    page = str(knnlab.explain(pupils, {"name": ["Di"], "x": [8]}, k=2, scale="none"))
+    assert ["Di", "Cy,", "Bo"] in [line.split() for line in page.splitlines()]
+
+
+def test_random_stays_under_its_limit():
+    nl.random_seed(0)
+    for limit, values in (3, {0, 1, 2}), (2.5, {0, 1, 2}), (-2, {0, -1}), (0, {0}):
+        assert {nl.random(limit) for _ in range(100)} == values

@@ -1,0 +1,101 @@
+"""Using a model on next month's rows, and choosing one where a class is rare."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+
+import knnlab
+from knnlab.experiments import summary
+
+
+def loans(rows=200, seed=0):
+    rng = np.random.default_rng(seed)
+    amount = rng.integers(1000, 9000, rows)
+    late = amount + rng.normal(0, 3000, rows) > 9500
+    return pd.DataFrame(
+        {
+            "plan": rng.choice(["Basic", "Gold"], rows),
+            "postcode": rng.choice(["04109", "10115"], rows),
+            "branch": rng.choice([101, 102, 300], rows),
+            "amount": amount,
+            "status": np.where(late, "Default", "Paid"),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def model():
+    return knnlab.fit(loans(), categories="branch", kernel="inv", positive="Default")
+
+
+def test_the_result_keeps_a_frames_index(model):
+    new = loans(30, seed=1)
+    some = new[new.plan == "Gold"][::-1]
+    pd.testing.assert_frame_equal(model.predict(some), model.predict(new).loc[some.index])
+
+
+def test_a_row_of_totals_is_no_query(model):
+    new = loans(30, seed=1)
+    total = pd.DataFrame({"plan": ["Total"], "amount": [new.amount.sum()]})
+    found = model.predict(pd.concat([new, total]))
+    assert found.prob_Default.tolist() == model.predict(new).prob_Default.tolist()
+
+
+def test_levels_are_known_in_another_spelling(model, tmp_path):
+    new = loans(30, seed=1)
+    saved_again = new.assign(
+        plan=new.plan.str.upper(), postcode=new.postcode.astype(int), branch=new.branch * 1.0
+    )
+    saved_again.to_csv(tmp_path / "new.csv", index=False)
+    found = model.predict(tmp_path / "new.csv")
+    assert found.prob_Default.tolist() == model.predict(new).prob_Default.tolist()
+
+
+def test_levels_that_the_examples_keep_apart_stay_apart():
+    examples = {"code": ["aa", "Aa"], "label": ["low", "high"]}
+    found = knnlab.predict(examples, {"code": ["aa", "Aa", "AA"]}, k=1)
+    assert found.ambiguous.tolist() == [False, False, True]
+
+
+def test_amounts_in_thousands_get_a_notice(model, caplog):
+    new = loans(30, seed=1)
+    model.predict(new)
+    assert "units" not in caplog.text
+    model.predict(new.assign(amount=new.amount / 1000))
+    assert "far outside the examples in 'amount'" in caplog.text
+
+
+def test_other_settings_and_other_examples(model):
+    new, more = loans(30, seed=1), loans(300, seed=2)
+    found = model.predict(new, threshold=0.2)
+    assert (found.prediction == "Default").tolist() == (found.prob_Default >= 0.2).tolist()
+    afresh = knnlab.predict(
+        more, new, categories="branch", kernel="inv", positive="Default", threshold=0.2
+    )
+    pd.testing.assert_frame_equal(model.refit(more).predict(new, threshold=0.2), afresh)
+
+
+def test_tunes_folder_stands_for_its_model(run):
+    run("tune", "iris", "-k", 3, "--shuffles", 0, "--out", "tuned")
+    assert (
+        run("predict", "tuned", "iris").out == run("predict", "tuned/model.knn", "iris").out != ""
+    )
+
+
+def test_f1_counts_the_folds_that_find_nothing():
+    found = knnlab.tune(loans(400), k=5, kernel="rectangular", positive="Default", shuffles=0)
+    folds = [
+        f1_score(fold.observed, fold.prediction, pos_label="Default")
+        for _, fold in found.cv_predictions.groupby("resample")
+    ]
+    assert min(folds) == 0 < max(folds)
+    assert found.summary["cv"]["f1"] == pytest.approx(np.mean(folds))
+    assert "add --positive &#39;Default&#39; --choose-threshold f1" in found.report()
+
+
+def test_a_score_from_few_folds_cant_win():
+    found = knnlab.sweep(loans(), k="1..40", positive="Default", metric="precision")
+    rows = found.results.query("metric == 'precision'").set_index("k")
+    assert rows.n[rows["mean"].idxmax()] < rows.n.max() == rows.n[found.best.k]
+    assert " of 10)" in str(summary.scores_by_k(found))
