@@ -9,7 +9,8 @@ from mesa.experimental.continuous_space import ContinuousSpaceAgent
 class Example(ContinuousSpaceAgent):
     """A point with a known label. It does nothing but wait to be found.
 
-    Between ticks you may set its `position` or its `label`, or `remove()` it.
+    Make one with `model.add_example`. Between ticks you may set its `position` or its
+    `label`, or `remove()` it.
 
     Attributes:
         label: A class, or a number in a regression.
@@ -18,6 +19,7 @@ class Example(ContinuousSpaceAgent):
 
     def __init__(self, model: Model, label: Any, row: int | None = None) -> None:
         super().__init__(model.space, model)
+        model.space.place_newest_at_origin()
         self.label = label
         self.row = row
 

@@ -25,6 +25,7 @@ class Query(ContinuousSpaceAgent):
 
     def __init__(self, model: Model, truth: Any = None, row: int | None = None) -> None:
         super().__init__(model.space, model)
+        model.space.place_newest_at_origin()
         self.truth = truth
         self.row = row
         self.forget()

@@ -1,7 +1,15 @@
-"""A batch run: Mesa's BehaviorSpace. Copy this file to start an experiment of your own.
+"""A batch run: Mesa's BehaviorSpace.
 
 `mesa.batch_run` builds a model for every combination of the parameters and runs it to its end.
-One tick is one more neighbour, so a single run up to the largest k measures every smaller k too.
+An experiment of your own needs no more than this:
+
+>>> parameters = {"k": [1, 5, 9], "split_seed": range(3)}
+>>> runs = mesa.batch_run(KNNModel, parameters, display_progress=False)
+>>> len(runs), runs[-1]["k"], runs[-1]["accuracy"] > 0.8
+(9, 9, True)
+
+`batch` goes further, to give just what a sweep gives. One tick is one more neighbour, so a single
+run up to the largest k measures every smaller k too.
 """
 
 from dataclasses import asdict

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from knnlab.arrays import Labels
-from knnlab.data.cells import cell_text, listing
+from knnlab.data.cells import cell_text, listing, quote
 from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
 from knnlab.data.loading import load_dataset
@@ -140,6 +140,12 @@ def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
     if fixed := [*columns, *preparing] if labels is None else ["labels"]:
         raise InputError(f"A saved model has its own columns and recipe. Leave {fixed[0]} out.")
     prepared, settings = saved.read_model(train)
+    classes, positive = prepared.dataset.classes, prepared.dataset.positive
+    if settings.threshold is not None and "threshold" not in chosen and classes is not None:
+        notify(
+            f"The model predicts {quote(classes[positive])} from a probability of "
+            f"{settings.threshold:.4g} up, which it had for k = {settings.k}."
+        )
     return Predictor.of(prepared, _changed(settings, chosen, prepared))
 
 

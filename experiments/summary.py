@@ -8,7 +8,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from knnlab.arrays import Ints
-from knnlab.data.cells import cell_text, counted
+from knnlab.data.cells import cell_text, counted, listing, quote
 from knnlab.data.resampling import Split
 from knnlab.experiments.grid import describe
 from knnlab.experiments.results import Sweep
@@ -133,7 +133,29 @@ def _of_classes(found: Sweep) -> list[str]:
     lines.append(f"Ambiguous: {ambiguous:,} of {counted(total, 'prediction')}.")
     if found.dataset.positive is not None:
         lines.append(f"The positive class is {cell_text(found.classes[found.dataset.positive])}.")
+    matrix = found.confusion_matrix()
+    missed, text = missed_classes(matrix, found.classes)
+    if missed:
+        guess = number(matrix.sum(axis=1).max() / matrix.sum())
+        lines.append(f"{text} Always guessing the commonest class has accuracy {guess}.")
+    positive = found.dataset.positive
+    if missed and positive is not None and found.classes[positive] not in missed:
+        lines.append(f"For the recall, f1 and threshold of {quote(missed[0])}, use --positive.")
     return lines
+
+
+def missed_classes(matrix: Ints, classes: list[Any]) -> tuple[list[Any], str]:
+    """The classes that a model neglects, and a sentence about them. Both are empty if none is."""
+    observed, right = matrix.sum(axis=1), matrix.diagonal()
+    if len(classes) != 2:
+        never = [classes[at] for at in np.flatnonzero((observed > 0) & (matrix.sum(axis=0) == 0))]
+        text = f"No row was predicted as {listing(never)}, so precision is the mean of the others."
+        return never, text if never else ""
+    rarer = int(observed.argmin())
+    if 2 * right[rarer] >= observed[rarer]:
+        return [], ""
+    text = f"It finds {right[rarer]:,} of the {observed[rarer]:,} rows of {quote(classes[rarer])}."
+    return [classes[rarer]], text
 
 
 def scores_by_k(found: Sweep) -> Figures:

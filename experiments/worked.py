@@ -1,6 +1,6 @@
 """Predictions worked out in tables, as a hand solution sets them down."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 
 from knnlab import limits
-from knnlab.data.cells import as_text, cell_text
+from knnlab.arrays import Floats
+from knnlab.data.cells import as_text, cell_text, listing
 from knnlab.data.columns import matching
-from knnlab.data.queries import load_queries
+from knnlab.data.queries import Schema, load_queries
 from knnlab.data.table import Table
+from knnlab.data.truths import truths_in
 from knnlab.experiments.grid import values_of_k
 from knnlab.experiments.predict import Predictor, fit
-from knnlab.experiments.summary import Figures
+from knnlab.experiments.summary import Figures, matrix_figures
 from knnlab.knn.explain import Explanation
 from knnlab.knn.explain import explain as explain_vote
+from knnlab.knn.metrics import confusion_matrix
 from knnlab.messages import InputError, notify
 
 MOST_LISTED = 30  # with more examples than this, only the neighbours are listed
@@ -34,7 +37,7 @@ def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> Tab
     """The tables of a hand solution: distances, neighbours, their labels and the verdict.
 
     It takes the options of `predict`, and `k` may be several. With a weighted kernel, a table of
-    the votes comes before the verdict.
+    the votes comes before the verdict. Queries that bring their class get confusion matrices.
 
     >>> print(explain([[1], [2], [9]], [[0]], ["b", "a", "a"], k=[1, 2], scale="none")[-1])
     Verdict
@@ -45,6 +48,9 @@ def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> Tab
     predictor = fit(train, labels, **options | ({"k": ks[-1]} if ks else {}))
     if predictor.preparation.origin.any():
         notify("These distances are after scaling. For the values as given, use --scale none.")
+    if categories := Schema.of(predictor.training).categories:
+        names = listing(categories, 5)
+        notify(f"Each level of {names} is a 0/1 column, so a mismatch differs in two columns.")
     return Tables(_worked(predictor, queries, ks or [predictor.settings.k]))
 
 
@@ -64,14 +70,31 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
         lines = [list(line) for line in zip(exercise.queries, *cells, strict=True)]
         return Figures(title, ["query", *(f"k = {k}" for k in ks)], lines)
 
-    weighted = predictor.settings.kernel != "rectangular" and predictor.classes is not None
+    weighted = predictor.settings.kernel != "rectangular"
     return [
         exercise.distances(votes[-1]),
         table("Neighbours", lambda vote, k: _seated(vote, k, exercise.examples)),
         table("Their labels", lambda vote, k: _seated(vote, k, exercise.labels)),
         *([table("Weighted votes", lambda vote, k: exercise.tally(vote))] if weighted else []),
         table("Verdict", lambda vote, k: exercise.verdict(vote)),
+        *_matrices(predictor, exercise.points, truths_in(given, predictor.training), ks),
     ]
+
+
+def _matrices(
+    predictor: Predictor, points: Floats, truths: list[Any], ks: list[int]
+) -> Iterator[Figures]:
+    """A confusion matrix for each k, of the queries that bring their class."""
+    known = [at for at, truth in enumerate(truths) if truth is not None]
+    if predictor.classes is None or not known:
+        return
+    classes = list(dict.fromkeys([*predictor.classes.tolist(), *(truths[at] for at in known)]))
+    observed = np.array([classes.index(truths[at]) for at in known])
+    for k in ks:
+        votes = predictor.voters.predict(points[known], replace(predictor.settings, k=k))
+        matrix = confusion_matrix(observed, votes.predicted, len(classes))
+        ties = ', with each "?" settled by the tie rules' if votes.ambiguous.any() else ""
+        yield matrix_figures(f"Confusion matrix at k = {k}{ties}", matrix, classes)
 
 
 def _names(predictor: Predictor, queries: Table) -> tuple[list[str], list[str]]:
@@ -79,12 +102,10 @@ def _names(predictor: Predictor, queries: Table) -> tuple[list[str], list[str]]:
     dataset, train = predictor.prepared.dataset, predictor.prepared.split.train
     examples = pd.Series([f"e{row}" for row in dataset.rows[train].tolist()])
     asked = pd.Series([f"q{place + 1}" for place in range(len(queries))])
-    for name in dataset.identifiers:
-        if dataset.others[name].dtype == "str":  # a number would be taken for a label
-            examples = dataset.others[name].iloc[train].reset_index(drop=True).fillna(examples)
-            if own := matching(name, queries.columns):
-                asked = as_text(queries.cells[own]).fillna(asked)
-            break
+    if name := dataset.name_column:
+        examples = dataset.others[name].iloc[train].reset_index(drop=True).fillna(examples)
+        if own := matching(name, queries.columns):
+            asked = as_text(queries.cells[own]).fillna(asked)
     return examples.tolist(), asked.tolist()
 
 
@@ -124,6 +145,9 @@ class Exercise:
         return Figures(title, ["example", "label", *self.queries], lines)
 
     def tally(self, vote: Explanation) -> str:
+        if not self.classes:
+            weights = zip(vote.rows, vote.weights * vote.shares, strict=True)
+            return ", ".join(f"{self.examples[row]}: {_short(by)}" for row, by in weights if by)
         totals = zip(self.classes, vote.tally, strict=True)
         return ", ".join(f"{name}: {_short(total)}" for name, total in totals if total)
 

@@ -15,6 +15,8 @@ from knnlab.agents.survey import Census, Survey, label_order
 from knnlab.agents.view import View
 from knnlab.arrays import Floats
 from knnlab.data.queries import load_queries, one_row
+from knnlab.data.table import Table
+from knnlab.data.truths import truths_in
 from knnlab.knn.distances import as_points
 from knnlab.knn.settings import check_k
 from knnlab.knn.votes import check_threshold
@@ -58,8 +60,8 @@ class KNNModel(Sliders, Reporters, mesa.Model):
     ) -> None:
         prepared, self.settings = start(dataset, split_seed, fold, options)
         super().__init__(rng=int(split_seed) if rng is None else rng)
-        self.dataset, self.preparation = prepared.dataset, prepared.preparation
-        self.query_type = query_type
+        self.__dict__.update(dataset=prepared.dataset, query_type=query_type)  # both are `Fixed`
+        self.preparation = prepared.preparation
         check_threshold(self.settings, self.dataset.class_count)
         self.space = World(np.vstack([prepared.examples, prepared.queries]), self.random)
         self._survey: Survey | None = None
@@ -106,6 +108,8 @@ class KNNModel(Sliders, Reporters, mesa.Model):
         self.queries.do("step" if tick else "forget")
         self.outcome = Outcome(self.view) if self.view else None
         self.running = self.ticks < self.k
+        if self.outcome and not self.running:
+            self.outcome.notify_of_unlabelled()
 
     @cached_property
     def known_classes(self) -> list[Any]:
@@ -133,24 +137,24 @@ class KNNModel(Sliders, Reporters, mesa.Model):
         return self.sprout(self.query_type, self.position_of(values), truth)
 
     def add_queries(self, table: Any, truth: Any = None) -> list[Query]:
-        """A new query for each row of a file, a DataFrame or a list."""
-        points = self._positions(table)
-        return self._create(
-            self.query_type, points, [None] * len(points) if truth is None else truth
-        )
+        """A query for each row of a file, a DataFrame or a list. A target column gives `truth`."""
+        given, points = self._read(table)
+        truth = truths_in(given, self.dataset) if truth is None else truth
+        return self._create(self.query_type, points, truth)
 
     def position_of(self, values: Any) -> Floats:
         """Where a row of the table would stand in the space, once it is scaled."""
-        return self._positions(one_row(values))[0]
+        _, (position,) = self._read(one_row(values))
+        return position
 
     def sprout(self, breed: type, position: ArrayLike, label: Any) -> Any:
         """A new agent at a position in the space. A query's `label` is its truth."""
         return self._create(breed, [position], [label])[0]
 
-    def _positions(self, table: Any) -> Floats:
-        _, features = load_queries(table, self.dataset, name="The input")
+    def _read(self, table: Any) -> tuple[Table, Floats]:
+        given, features = load_queries(table, self.dataset, name="the input")
         self.preparation.notify_unseen(features)
-        return self.preparation.transform(features)
+        return given, self.preparation.transform(features)
 
     def _create(self, breed: Any, positions: Any, labels: Any, rows: Any = None) -> list[Any]:
         points = as_points(positions, breed.__name__)

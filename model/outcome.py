@@ -30,6 +30,7 @@ class Outcome:
         if not all(map(is_, labels, view.winners.values())):  # some query has a rule of its own
             _check_votes(labels)
 
+        self.queries, self.unlabelled = len(labels), labels.count(None)
         usual = view.votes
         if None in labels or None in truths:
             scored = [at for at in range(len(labels)) if None not in (labels[at], truths[at])]
@@ -42,6 +43,13 @@ class Outcome:
         self.classes, self.positive = census.classes, census.positive
         self.observed = census.codes(truths)
         self.votes = _overruled(usual, census.codes(labels), len(self.classes))
+
+    def notify_of_unlabelled(self) -> None:
+        if self.unlabelled:
+            notify(
+                f"{self.unlabelled} of the {self.queries} queries have no label, so the scores "
+                "leave them out. Does every path through your vote end with return?"
+            )
 
     @cached_property
     def scores(self) -> dict[str, float]:
@@ -63,5 +71,3 @@ def _check_votes(labels: list[Any]) -> None:
         if isinstance(label, Agent) or not isinstance(label, Hashable):
             kind = type(label).__name__
             raise InputError(f"vote must return one label, such as example.label, not this {kind}.")
-    if all(label is None for label in labels):
-        notify("No query has a label. Does your vote end with return?")

@@ -1,8 +1,12 @@
 """What you can set on a model: NetLogo's sliders and choosers."""
 
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from knnlab.agents import Query
+from knnlab.data.dataset import Dataset
 from knnlab.messages import InputError
+
+Value = TypeVar("Value")
 
 
 class Slider:
@@ -19,14 +23,19 @@ class Slider:
         model.go_to(min(model.ticks, model.k, model.count_examples))
 
 
-class Fixed(Slider):
-    """An option that placed the agents, so only a new model can have another value."""
+class Fixed(Generic[Value]):
+    """An option that made the agents, so only a new model can have another value."""
 
-    def __get__(self, model: Any, owner: type) -> Any:
-        raise AttributeError(f"{self.name} is an option of KNNModel(...), not an attribute.")
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
 
-    def __set__(self, model: Any, value: Any) -> None:
-        raise InputError(f"That takes a new model: KNNModel(..., {self.name}={value!r}).")
+    def __get__(self, model: Any, owner: type) -> Value:
+        if model is None or self.name not in vars(model):
+            raise AttributeError(f"{self.name} is an option of KNNModel(...), not an attribute.")
+        return vars(model)[self.name]
+
+    def __set__(self, model: Any, value: Value) -> None:
+        raise InputError(f"Another {self.name} takes a new model: KNNModel({self.name}=...).")
 
 
 class Sliders:
@@ -40,6 +49,8 @@ class Sliders:
     vote_ties = Slider()
     threshold = Slider()
 
-    scale = Fixed()
-    holdout = Fixed()
-    split_seed = Fixed()
+    dataset = Fixed[Dataset]()
+    query_type = Fixed[type[Query]]()
+    scale = Fixed[str]()
+    holdout = Fixed[float]()
+    split_seed = Fixed[int]()

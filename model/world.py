@@ -39,6 +39,10 @@ class World(ContinuousSpace):
             raise InputError(f"A position here is {self.ndims} finite numbers, not {point!r}.")
         return True
 
+    def place_newest_at_origin(self) -> None:
+        """Mesa leaves a new agent wherever its memory happens to say."""
+        self.agent_positions[-1] = 0
+
     def place_newest(self, points: Floats) -> None:
         """Position the agents that were just created, all at once."""
         if len(points):

@@ -90,3 +90,38 @@ def test_random_stays_under_its_limit():
     nl.random_seed(0)
     for limit, values in (3, {0, 1, 2}), (2.5, {0, 1, 2}), (-2, {0, -1}), (0, {0}):
         assert {nl.random(limit) for _ in range(100)} == values
+
+
+def test_an_agent_made_by_hand_stands_at_the_origin():
+    model = BlankModel()
+    agents = [breed(model, "a") for breed in (knnlab.Example, knnlab.Query) * 60]
+    assert not np.any([agent.position for agent in agents])
+
+
+@pytest.mark.parametrize("name", ["dataset", "query_type", "holdout"])
+def test_what_made_the_agents_cant_be_set(name):
+    with pytest.raises(knnlab.InputError, match=f"Another {name} takes a new model"):
+        setattr(KNNModel(), name, "moons")
+
+
+def test_queries_with_no_label_are_counted_once(caplog):
+    class Shy(knnlab.Query):
+        def vote(self):
+            return None if self.truth == "setosa" else super().vote()
+
+    shy = finished(KNNModel("iris", query_type=Shy)).queries.get("truth").count("setosa")
+    assert caplog.text.count(f"{shy} of the 50 queries have no label") == 1
+
+
+def test_messages_spell_options_as_python_does(caplog):
+    KNNModel.from_arrays([[0], [1], [5], [6]], [1, 2, 3, 3], [[2]], k=3)
+    assert 'In Python: task="classification"' in caplog.text
+    with pytest.raises(knnlab.InputError, match="In Python: ignore="):
+        knnlab.fit({"x": ["1.5", "2.5", "tres"], "label": list("aba")})
+
+
+def test_worked_tables_score_queries_that_bring_their_class_and_show_weights():
+    examples, queries = {"x": [1, 2, 9], "c": list("aab")}, {"x": [0, 8, 3], "c": ["a", "a", None]}
+    assert knnlab.explain(examples, queries, k=1)[-1].rows == [["a", "1", "1"], ["b", "0", "0"]]
+    tables = knnlab.explain([[1], [4]], [[0]], [0.5, 9.5], k=2, kernel="inv_floor", scale="none")
+    assert tables[-2].rows == [["q1", "e1: 1, e2: 0.25"]]

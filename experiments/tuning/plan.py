@@ -10,8 +10,8 @@ from knnlab.arrays import Flags
 from knnlab.data.cells import as_text, quote
 from knnlab.data.dataset import Dataset
 from knnlab.data.problem import PROBLEM_OPTIONS, Problem, dataset_and_preparer
-from knnlab.data.queries import with_test_rows
 from knnlab.data.resampling import DEFAULT_FOLDS, Resampling, Split
+from knnlab.data.truths import with_test_rows
 from knnlab.experiments.grid import grid, space_filling
 from knnlab.experiments.jobs import Workers
 from knnlab.experiments.study import Choice, Study

@@ -1,11 +1,10 @@
 """What `tune` found, in words and small tables. The terminal and the report both show these."""
 
-import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Ints
-from knnlab.data.cells import cell_text, counted, listing, quote
-from knnlab.experiments.summary import Figures, mean_score, number
+from knnlab.data.cells import cell_text, counted, quote
+from knnlab.experiments.summary import Figures, mean_score, missed_classes, number
 from knnlab.experiments.tuning.outcome import Tuning
 from knnlab.knn.metrics import confusion_matrix
 
@@ -25,7 +24,7 @@ def answer(found: Tuning) -> str:
     return (
         f"k = {best.k}, the {best.kernel} kernel and the {distance} distance{weighted} give {ours} "
         f"on {counted(about['test_rows'], 'test row')}. Always guessing the {guess} gives {theirs}."
-    ) + _missed_classes(found)
+    ) + _neglect(found)
 
 
 def notes(found: Tuning) -> list[str]:
@@ -42,12 +41,11 @@ def notes(found: Tuning) -> list[str]:
         f"{counted(len(about['features']), 'column')}{recipe}.",
         f"{chosen} cross-validated on {counted(about['training_rows'], 'training row')} "
         f"({about['resampling']}). The test rows had no part in any choice.",
+        "The saved model's examples are the training rows. `predict --refit` can give it all rows.",
     ]
     ks = found.results["k"]
-    if ks.min() < found.best.k == ks.max() < about["training_rows"] / 5:
-        lines.append(
-            f"No k above {found.best.k} was tried, and one may do better. Use -k for more."
-        )
+    if ks.min() < found.best.k and 0.9 * ks.max() < found.best.k < about["training_rows"] / 5:
+        lines.append(f"No k above {ks.max()} was tried, and one may do better. Use -k for more.")
     if about["positive"] is not None:
         lines.append(f"The positive class is {cell_text(about['positive'])}.")
     if threshold is not None:
@@ -58,25 +56,15 @@ def notes(found: Tuning) -> list[str]:
     return lines
 
 
-def _missed_classes(found: Tuning) -> str:
+def _neglect(found: Tuning) -> str:
     """A rare class may never win a vote, however well the probabilities rank its rows."""
     classes = found.summary["classes"]
     if not classes:
         return ""
-    matrix = tested_matrix(found)
-    observed, right = matrix.sum(axis=1), matrix.diagonal()
-    if len(classes) > 2:
-        missed = [classes[at] for at in np.flatnonzero((observed > 0) & (matrix.sum(axis=0) == 0))]
-        never = f" No test row was predicted as {listing(missed)}."
-        return f"{never} Precision is a mean over the other classes." if missed else ""
-    rarer = int(observed.argmin())
-    if found.best.threshold is not None or 2 * right[rarer] >= observed[rarer]:
-        return ""
-    return (
-        f" By majority vote, the model finds only {right[rarer]:,} of the {observed[rarer]:,} test "
-        f"rows of {quote(classes[rarer])}. To find more, add --positive {quote(classes[rarer])} "
-        "--choose-threshold f1."
-    )
+    missed, text = missed_classes(tested_matrix(found), classes)
+    if missed and len(classes) == 2 and found.best.threshold is None:
+        text += f" To find more, use --positive {quote(missed[0])} --choose-threshold f1."
+    return f" {text}" if text else ""
 
 
 def columns(found: Tuning) -> Figures:

@@ -1,11 +1,13 @@
 """What knnlab tells a user: an error, which stops the work; a notice; and progress."""
 
 import logging
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
+SWITCHES = ("force", "loo", "no-header", "shuffle", "weigh-columns")  # options that take no value
 NO_MEMORY = "There isn't enough memory for this. Use fewer rows, columns or settings."
 
 # Told the share of the work that is done, from 0 to 1. It may raise an error to cancel the work.
@@ -14,6 +16,28 @@ Progress = Callable[[float], object]
 
 class InputError(ValueError):
     """A user's mistake. The message says what was found and what to do."""
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*arguments)
+        if hint := _in_python(" ".join(map(str, arguments))):
+            self.add_note(hint)  # only a traceback shows it
+
+
+def _in_python(message: str) -> str:
+    """How Python spells the options that a message names.
+
+    >>> _in_python("Use --task regression, or --force.")
+    'In Python: task="regression", force=True.'
+    """
+    keywords = []
+    for flag, task in re.findall(r" --([a-z][a-z-]+)(?: (classification|regression))?", message):
+        value = f'"{task}"' if task else "True" if flag in SWITCHES else "..."
+        keywords.append(f"{flag.replace('-', '_')}={value}")
+    return f"In Python: {', '.join(dict.fromkeys(keywords))}." if keywords else ""
+
+
+def _log(notice: str) -> None:
+    logging.getLogger("knnlab").warning(f"{notice} {_in_python(notice)}".rstrip())
 
 
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
@@ -51,9 +75,7 @@ def unheard(_: object) -> None:
 
 
 # A context variable, so that each visitor to the page hears only their own notices.
-_listener: ContextVar[Callable[[str], object]] = ContextVar(
-    "listener", default=logging.getLogger("knnlab").warning
-)
+_listener: ContextVar[Callable[[str], object]] = ContextVar("listener", default=_log)
 
 
 def notify(notice: str) -> None:

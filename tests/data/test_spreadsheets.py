@@ -188,3 +188,13 @@ def test_predictions_in_a_workbook_have_their_types(run):
         (None, "1", 2.5, " ", "007", False),
     ]
     assert "f" not in {cell.data_type for row in sheet for cell in row}
+
+
+def test_a_postcode_is_read_as_the_sheet_shows_it(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["postcode", "rent"], [1067, 5.5], [10115, 9.5]:
+        book.active.append(row)
+    for cell in book.active["A"]:
+        cell.number_format = "00000"
+    book.save(tmp_path / "t.xlsx")
+    assert load_dataset(tmp_path / "t.xlsx").features.postcode.tolist() == ["01067", "10115"]

@@ -117,7 +117,7 @@ def test_the_label_that_is_shown_is_the_one_that_is_added(visitor):
         visitor.page.keyboard.type(label)  # and no Enter
         visitor.page.mouse.click(*visitor.pixel(x, 1))
         visitor.wait_for(counts=[x + 1, 0, 0])
-        expect(visitor.page.locator(".knn-inspector h3")).to_have_text(f"example #{x + 1}")
+        expect(visitor.page.locator(".knn-inspector h3")).to_have_text(f"example e{x + 1}")
     assert pd.read_csv(visitor.download("examples.csv")).label.tolist() == labels
     visitor.sees_matrix(np.zeros((3, 3), int))  # a and b have left
 
@@ -142,7 +142,7 @@ def test_a_level_vote_is_marked(visitor):
     three_examples(visitor)
     visitor.enter("k =", 2)
     visitor.sees("The vote is tied. a wins: it has the nearest voter. It is ambiguous: a or b")
-    visitor.sees_verdicts(["#1 a 0.5 yes"])
+    visitor.sees_verdicts(["q1 a 0.5 yes"])
     hatched, plain = ({visitor.colour(x + step / 50, 9.5) for step in range(20)} for x in (0.5, 9))
     assert len(hatched) > 1 == len(plain)
 

@@ -86,7 +86,7 @@ def test_a_teacher_hands_out_a_question(context, tmp_path, monkeypatch, capsys):
     with serving("exam.csv", "--queries", "q.csv", "-k", 3, "--scale", "none") as server:
         visitor = Visitor(context, server.address)
         visitor.wait_for(counts=[6, 1, 0], ticks=3)
-        visitor.sees_verdicts(["#1 blue 0.5556 yes"])  # 1 + 2/3 of the 3 votes
+        visitor.sees_verdicts(["q1 blue 0.5556 yes"])  # 1 + 2/3 of the 3 votes
         visitor.press("Copy as Python")
         exec(visitor.download("knn_run.py").read_text(), {})
         visitor.page.close()

@@ -181,14 +181,17 @@ def load(visitor, name):
 
 def test_the_lessons_things_to_try_can_be_done(visitor):
     load(visitor, "1")
-    for name in "query #1", "example 4", "query #1":  # on one spot, since z is hidden
+    for name in "query q1", "example e4", "query q1":  # on one spot, since z is hidden
         visitor.click(0, 0)
         expect(visitor.page.locator(".knn-inspector h3")).to_have_text(name)
 
     load(visitor, "6")
     visitor.choose("label to add", "SI")
     visitor.click(0.5, 0.5)
-    visitor.enter("position", "0, 0, 0")
+    visitor.enter("position", "1, 1, 1")
+    visitor.press("undo")  # one undo for one move, though the box loses the cursor meanwhile
+    expect(visitor.field("position")).not_to_have_value("1, 1, 1")
+    visitor.enter("position", "(0, 0, 0)")
     model = LESSONS["6"].world()
     model.add_example([0, 0, 0], "SI")
     model.run_model()

@@ -1,6 +1,7 @@
 """Awkward tables and too much work, as the page's state meets them."""
 
 import io
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -107,3 +108,51 @@ def test_a_refused_file_leaves_nothing_to_load():
     visit.do(visit.start_draft)
     visit.do(visit.receive, "empty.csv", b"")
     assert "empty" in visit.error and not visit.screen.form.names
+
+
+@pytest.fixture
+def question(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("e.csv").write_text("name,colour,x,pet\nA,red,1,cat\nB,red,2,cat\nC,blue,8,dog\n")
+    Path("q.csv").write_text("name,colour,x,pet\nP,green,1,DOG\nQ,blue,9,dog\nR,red,0,\n")
+    return Visit(Offer.of("e.csv", {"k": 1, "scale": "none"}, "q.csv"))
+
+
+def test_a_teachers_queries_keep_their_truths_names_and_levels(question):
+    assert question.bench.model.confusion_matrix.tolist() == [[0, 0], [1, 1]]
+    assert question.scene.about["names"] == list("ABCPQR")
+    assert predictions(question).iloc[0].tolist()[:5] == ["P", "green", "1.0", "dog", "cat"]
+
+
+def test_a_teachers_queries_outlast_a_new_scale_and_reach_the_script(question):
+    question.do(question.hand.choose, 4)
+    question.do(question.hand.place, "blue, 7")
+    question.do(question.bench.rebuild, scale="minmax")
+    names = {}
+    exec(files.script(question.bench), names)
+    for model in question.bench.model, names["model"]:
+        assert model.confusion_matrix.tolist() == [[0, 0], [0, 2]]
+    question.do(question.bench.undo_all)
+    assert question.bench.model.confusion_matrix.tolist() == [[0, 0], [1, 1]]
+
+
+def test_work_in_the_empty_world_comes_back_from_its_files():
+    visit = Visit(Offer())
+    visit.do(visit.choose, "empty world")
+    for label, place in zip("aabbb", [(1, 1), (2, 3), (5, 1), (6, 4), (8, 8)], strict=True):
+        visit.do(visit.hand.dip, label)
+        visit.do(visit.hand.click, place)
+    visit.do(visit.hand.take, "query")
+    visit.do(visit.hand.click, (3, 1))
+    examples, queries = files.examples_csv(visit.bench), files.predictions_csv(visit.bench)
+    visit.do(visit.start_draft)
+    visit.do(visit.receive, "examples.csv", examples.encode())
+    visit.do(visit.draft.keep_all, True)
+    visit.do(visit.load_draft)
+    visit.do(visit.start_draft)
+    visit.do(visit.receive, "predictions.csv", queries.encode())
+    visit.do(visit.ask_draft)
+    assert files.predictions_csv(visit.bench) == queries
+    assert next(iter(visit.bench.model.queries)).reach == pytest.approx(5**0.5)
+    visit.do(visit.bench.undo)
+    assert visit.bench.model.count_queries == 0

@@ -91,7 +91,7 @@ def test_f1_counts_the_folds_that_find_nothing():
     ]
     assert min(folds) == 0 < max(folds)
     assert found.summary["cv"]["f1"] == pytest.approx(np.mean(folds))
-    assert "add --positive &#39;Default&#39; --choose-threshold f1" in found.report()
+    assert "use --positive &#39;Default&#39; --choose-threshold f1" in found.report()
 
 
 def test_a_score_from_few_folds_cant_win():
@@ -99,3 +99,31 @@ def test_a_score_from_few_folds_cant_win():
     rows = found.results.query("metric == 'precision'").set_index("k")
     assert rows.n[rows["mean"].idxmax()] < rows.n.max() == rows.n[found.best.k]
     assert " of 10)" in str(summary.scores_by_k(found))
+
+
+FLAGS = [(True, False), (1.0, 0.0), ("Yes", "No"), ("TRUE", "FALSE")]
+
+
+@pytest.mark.parametrize("new", FLAGS)
+@pytest.mark.parametrize("old", FLAGS)
+def test_yes_and_no_are_known_in_any_spelling(old, new):
+    found = knnlab.predict({"secured": old, "risk": ["low", "high"]}, {"secured": new}, k=1)
+    assert found.prediction.tolist() == ["low", "high"] and not found.ambiguous.any()
+
+
+def test_the_command_refits_and_tells_of_its_cut_off_and_of_commas(run):
+    knnlab.fit(loans(), positive="Default", threshold=0.2).save("old.knn")
+    loans(300, seed=2).to_csv("all.csv", index=False)
+    new = loans(30, seed=1).eval("amount = amount + 0.5")
+    new.to_csv("new.csv", index=False, sep=";", decimal=",")
+    done = run("predict", "old.knn", "new.csv", "--refit", "all.csv", "-o", "out.csv")
+    afresh = knnlab.predict("all.csv", new, positive="Default", threshold=0.2)
+    assert pd.read_csv("out.csv").prediction.tolist() == afresh.prediction.tolist()
+    assert "'Default' from a probability of 0.2 up" in done.err and "decimal commas" in done.err
+
+
+def test_a_sweep_says_that_it_neglects_the_rare_class():
+    table = loans()
+    rare = (table.status == "Default").sum()
+    said = " ".join(summary.remarks(knnlab.sweep(table, k=99)))
+    assert f"finds 0 of the {rare} rows" in said and f"accuracy {1 - rare / 200:.4f}" in said

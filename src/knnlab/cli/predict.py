@@ -7,7 +7,7 @@ from typer import Argument, Option
 import knnlab
 from knnlab.cli import options as shared
 from knnlab.cli.options import Force, OutFile, option, taking
-from knnlab.cli.terminal import deliver, printable
+from knnlab.cli.terminal import deliver, printable, tell
 from knnlab.messages import InputError
 
 
@@ -24,6 +24,9 @@ def predict(
     explain: Annotated[
         bool, Option("--explain", help="Show the tables of a hand solution, not a CSV.")
     ] = False,
+    refit: Annotated[
+        str | None, Option(metavar="DATA", help="Give a saved model these rows as its examples.")
+    ] = None,
     out: OutFile = None,
     force: Force = False,
     **options: Any,
@@ -34,6 +37,7 @@ def predict(
 
     Example: knnlab predict penguins new_birds.csv -k 7 -o labelled.csv
     """
+    from knnlab.data.kinds import Habits
     from knnlab.data.workbook import workbook_bytes
     from knnlab.data.writing import check_file, csv_text, is_workbook_name
     from knnlab.experiments.grid import values_of_k
@@ -43,9 +47,11 @@ def predict(
         check_file(
             out,
             force=force,
-            inputs=[model_in(train), queries, options["recipe"]],
+            inputs=[model_in(train), queries, refit, options["recipe"]],
             workbook=not explain,
         )
+    if explain and refit:
+        raise InputError("Give --explain or --refit, not both.")
     if explain:
         tables = knnlab.explain(train, queries, **options)
         deliver(printable(f"{tables}\n"), out)
@@ -55,7 +61,12 @@ def predict(
         if more:
             raise InputError("predict takes one k. For several, use --explain or `knnlab sweep`.")
     model = knnlab.fit(train, **options)
+    if refit is not None:
+        model = model.refit(refit)
     if is_workbook_name(out):
         deliver(workbook_bytes(model.predict(queries, typed=True)), out)
-    else:
-        deliver(csv_text(model.predict(queries)), out)
+        return
+    answered = model.predict(queries)
+    deliver(csv_text(answered), out)
+    if Habits(answered, separator=",").marks == {","}:
+        tell("This CSV mixes your decimal commas with points. -o FILE.xlsx avoids that.")

@@ -14,6 +14,8 @@ GAPS = frozenset(
     {"", "?", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "#N/A", "<NA>", "\\N"}
     | {"NaN", "nan", "NAN", "NaT", "NULL", "Null", "null", "(null)"}
 )
+YES, NO = frozenset({"true", "yes", "sí", "si", "y"}), frozenset({"false", "no", "n"})
+YES_OR_NO = YES | NO
 GAPS_AMONG_NUMBERS = frozenset(
     {gap.lower() for gap in GAPS}
     | {"-", "--", "---", "–", "—", ".", "..", "...", "none", "nil", "missing", "unknown"}

@@ -65,6 +65,11 @@ class Dataset:
         return pd.Index(self.classes).get_indexer(self.labels).astype(np.intp)
 
     @property
+    def name_column(self) -> str | None:
+        """The first identifier that is text. A number beside an agent would pass for its label."""
+        return next((name for name in self.identifiers if self.others[name].dtype == "str"), None)
+
+    @property
     def prepared_columns(self) -> int:
         """How many there are once each level of a category has a column."""
         kinds = self.features.dtypes

@@ -8,12 +8,19 @@ import numpy as np
 import pandas as pd
 
 from knnlab.data import dates, numbers
-from knnlab.data.cells import GAPS_AMONG_NUMBERS, as_text, cell_error, listing, quote, tidy_text
+from knnlab.data.cells import (
+    GAPS_AMONG_NUMBERS,
+    YES_OR_NO,
+    as_text,
+    cell_error,
+    listing,
+    quote,
+    tidy_text,
+)
 from knnlab.limits import MAX_MAGNITUDE
 from knnlab.messages import InputError, notify
 
 MOST_CODES = 20
-YES_OR_NO = frozenset({"true", "false", "yes", "no", "sí", "si", "y", "n"})
 SAMPLE_ROWS = 2_000
 ADVICE = "Correct the cell or empty it, or leave the column out with --ignore."
 CODE = "0[0-9]+|[0-9]{19,}"  # digits that a number would not keep
@@ -55,13 +62,14 @@ class Habits:
         return pd.Series(head.select_dtypes("str").to_numpy().ravel(), dtype="str").dropna()
 
     @cached_property
-    def _marks(self) -> set[str]:
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell proves."""
         return numbers.proven_marks(self._sample) if self.separator else set()
 
     def decimal(self, mark: str, known: str = "") -> str:
         """The decimal mark, given that `mark` stands in cells like 1,234. Empty if in doubt."""
-        if len(self._marks) == 1:
-            return "".join(self._marks)
+        if len(self.marks) == 1:
+            return "".join(self.marks)
         if mark == "." and self.separator != ";" and not (known and self.separator):
             return "."
         return known

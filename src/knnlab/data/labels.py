@@ -6,10 +6,9 @@ import pandas as pd
 from knnlab import limits
 from knnlab.arrays import Labels
 from knnlab.data import numbers
-from knnlab.data.cells import as_text, cell_text, counted, listing, quote, tidy_text
+from knnlab.data.cells import YES_OR_NO, as_text, cell_text, counted, listing, quote, tidy_text
 from knnlab.data.kinds import (
     CODE,
-    YES_OR_NO,
     Habits,
     Reading,
     kind_of,

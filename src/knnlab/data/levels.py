@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Ints
-from knnlab.data.cells import quote
+from knnlab.data.cells import YES, YES_OR_NO, quote
 from knnlab.messages import notify
 
 Level = str | None
@@ -32,14 +32,15 @@ def places_among(column: pd.Categorical, levels: Sequence[Level]) -> Ints:
 def spelled_like(column: pd.Series, examples: pd.Series) -> pd.Series:
     """The column, with the examples' spelling of each level that they write in just one other way.
 
-    A spreadsheet that is saved again may turn 04109 into 4109, or 101 into 101.0.
+    A spreadsheet that is saved again may turn 04109 into 4109, 101 into 101.0, or TRUE into 1.
     """
     known = [level for level in levels_of(examples.array) if level is not None]
+    is_flag = {level.lower() for level in known} <= YES_OR_NO | {"0", "1"}
     spellings = defaultdict(list)
     for level in known:
-        spellings[_gist(level)].append(level)
-    new = column.cat.categories.difference(known)
-    meant = {at: spellings[_gist(at)][0] for at in new if len(spellings[_gist(at)]) == 1}
+        spellings[_gist(level, is_flag)].append(level)
+    alike = {new: spellings[_gist(new, is_flag)] for new in column.cat.categories.difference(known)}
+    meant = {new: old[0] for new, old in alike.items() if len(old) == 1}
     if not meant:
         return column
     first, more = min(meant), f", and {len(meant) - 1} more likewise" if len(meant) > 1 else ""
@@ -47,7 +48,9 @@ def spelled_like(column: pd.Series, examples: pd.Series) -> pd.Series:
     return column.astype("str").replace(meant).astype("category")
 
 
-def _gist(level: str) -> str:
+def _gist(level: str, is_flag: bool) -> str:
+    if is_flag and level.lower() in YES_OR_NO:
+        return "1" if level.lower() in YES else "0"
     whole = re.fullmatch(r"0*([0-9]+?)(?:[.,]0{1,2})?", level)
     return whole[1] if whole else level.casefold()
 

@@ -12,9 +12,9 @@ from knnlab.data.columns import Columns, find_column
 from knnlab.data.dataset import Dataset
 from knnlab.data.loading import load_dataset
 from knnlab.data.preparation import Preparation, Preparer
-from knnlab.data.queries import with_test_rows
 from knnlab.data.recipes import TransformerRecipe
 from knnlab.data.resampling import Resampling, Split
+from knnlab.data.truths import with_test_rows
 from knnlab.knn.distances import ZeroRowError
 from knnlab.knn.search import Index
 from knnlab.knn.settings import Settings

@@ -1,4 +1,4 @@
-"""More rows, read the way that the training table was: queries, and the rows of a test file."""
+"""More rows, read the way that the training table was."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,15 +7,21 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from knnlab.arrays import Labels
-from knnlab.data.cells import cell_text, counted, listing, quote
+from knnlab.data.cells import (
+    NO,
+    YES,
+    YES_OR_NO,
+    as_text,
+    counted,
+    listing,
+    quote,
+)
 from knnlab.data.columns import matching
 from knnlab.data.dataset import Dataset
-from knnlab.data.kinds import KINDS, Reading, plain_column, read_columns
-from knnlab.data.labels import classes_of, place_of, read_labels
+from knnlab.data.kinds import KINDS, Reading, read_columns
 from knnlab.data.levels import spelled_like
 from knnlab.data.sources import as_table
-from knnlab.data.table import Table, label_column
+from knnlab.data.table import Table
 from knnlab.data.totals import without_totals
 from knnlab.messages import InputError, notify
 
@@ -68,10 +74,10 @@ def load_queries(
     if isinstance(data, Dataset):
         data = data.features
     schema = Schema.of(training)
-    table = without_totals(_table(data, schema, name, list(schema.features)))
+    table = without_totals(table_like(data, schema, name, list(schema.features)))
     if table.empty_rows:
         notify(f"Left out {counted(table.empty_rows, 'empty row')} of {table.name}.")
-    return table, _features(table, schema, training)
+    return table, features_of(table, schema, training)
 
 
 def one_row(values: Any) -> Any:
@@ -81,63 +87,7 @@ def one_row(values: Any) -> Any:
     return [values]
 
 
-def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dataset:
-    """The dataset, followed by the labelled rows of `data`. Classes and levels are united."""
-    if isinstance(data, Dataset):
-        labels, data = data.labels, data.features
-    schema = Schema.of(dataset)
-    needed = [*schema.features, schema.target] if labels is None else list(schema.features)
-    table = _table(data, schema, "test", needed)
-    if labels is None:
-        table = without_totals(table)
-        column = table.cells[_find([schema.target], table)[0]]
-    else:
-        column = label_column(labels, table)
-    like = dataset.readings.get(dataset.target) if dataset.classes is None else None
-    with table.locating():
-        column, _, _ = read_labels(column, table.habits(), dataset.task, like)
-    table = replace(table, cells=table.cells.loc[column.index])
-    features = pd.concat([dataset.features, _features(table, schema, dataset)], ignore_index=True)
-    shared = {name: matching(name, table.columns) for name in dataset.others}
-    others = pd.DataFrame(
-        {
-            name: plain_column(table.cells[found], table.habits(), strict=False)
-            for name, found in shared.items()
-            if found
-        },
-        index=column.index,
-    )
-    united = replace(
-        dataset,
-        features=features.astype(dict.fromkeys(schema.categories, "category")),
-        rows=np.concatenate([dataset.rows, column.index.to_numpy(np.intp) + 1]),
-        others=pd.concat([dataset.others.reindex(range(len(dataset))), others], ignore_index=True),
-    )
-    if dataset.classes is None:
-        return replace(united, labels=np.concatenate([dataset.labels, column]))
-    all_labels = _united_labels(dataset.labels, dataset.classes, column, table.name)
-    classes = classes_of(all_labels, dataset.target)
-    positive = dataset.positive if len(classes) == 2 else None
-    return replace(united, labels=all_labels, classes=classes, positive=positive)
-
-
-def _united_labels(labels: Labels, classes: Labels, column: pd.Series, table: str) -> Labels:
-    """A test file may write a class as TRUE where the training table has true, or 1.0 for 1."""
-    codes, found = pd.factorize(np.array(column))
-    if len(found) > 1:
-        classes_of(found, str(column.name))  # there may be too many
-    places = [place_of(label, classes) for label in found]
-    meant = [label if at is None else classes[at] for label, at in zip(found, places, strict=True)]
-    if None not in places:
-        return np.concatenate([labels, np.array(meant, dtype=classes.dtype)[codes]])
-    unseen = [label for label, at in zip(found, places, strict=True) if at is None]
-    notify(f"No training row has the label {listing(unseen)} of {table}, so it is never predicted.")
-    if labels.dtype.kind in "iuf" and found.dtype.kind in "iuf":
-        return np.concatenate([labels, found[codes]])
-    return np.array([*map(cell_text, labels), *(cell_text(meant[c]) for c in codes)], dtype=object)
-
-
-def _table(data: Any, schema: Schema, name: str, needed: list[str]) -> Table:
+def table_like(data: Any, schema: Schema, name: str, needed: list[str]) -> Table:
     """The table, with the training table's names on its columns if it has none of its own."""
     expected = needed if len(needed) == 1 else [*schema.features, schema.target]
     no_header = bool(schema.by_position)
@@ -166,7 +116,7 @@ def _table(data: Any, schema: Schema, name: str, needed: list[str]) -> Table:
     )
 
 
-def _find(names: list[str], table: Table) -> list[str]:
+def columns_for(names: list[str], table: Table) -> list[str]:
     """The table's column for each name. Where x and X are both features, neither stands in."""
     exact = set(names).intersection(table.columns)
     rest = [name for name in table.columns if name not in exact]
@@ -184,9 +134,11 @@ def _find(names: list[str], table: Table) -> list[str]:
     return columns
 
 
-def _features(table: Table, schema: Schema, training: Dataset) -> pd.DataFrame:
+def features_of(table: Table, schema: Schema, training: Dataset) -> pd.DataFrame:
     names = list(schema.features)
-    cells = table.cells[_find(names, table)].set_axis(names, axis=1)
+    cells = table.cells[columns_for(names, table)].set_axis(names, axis=1)
+    for name in set(cells.select_dtypes(exclude="number")) - set(schema.categories):
+        cells[name] = _flags_as_numbers(cells[name], training.features[name])
     try:
         with table.locating():
             features, _ = read_columns(cells, names, table.habits(), schema.features)
@@ -195,3 +147,12 @@ def _features(table: Table, schema: Schema, training: Dataset) -> pd.DataFrame:
     for name in schema.categories:
         features[name] = spelled_like(features[name], training.features[name])
     return features.reset_index(drop=True)
+
+
+def _flags_as_numbers(column: pd.Series, examples: pd.Series) -> pd.Series:
+    """Where the examples have only 1 and 0, yes and no mean those."""
+    if str(column.iloc[column.notna().argmax()]).lower() not in YES_OR_NO:
+        return column
+    if not examples.dropna().isin([0, 1]).all():
+        return column
+    return as_text(column).str.lower().replace(dict.fromkeys(YES, "1") | dict.fromkeys(NO, "0"))

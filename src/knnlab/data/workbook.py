@@ -17,6 +17,7 @@ from knnlab.messages import InputError, notify
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # Excel's own limits
 MOST_DIGITS = 15  # that Excel keeps of a number
+PADDED = {"0" * digits for digits in range(4, MOST_DIGITS + 1)}
 ISO_DATE = "(?:19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
 
 
@@ -86,12 +87,12 @@ def _rows(sheet: Any, allowance: Allowance) -> list[list[str]]:
     sheet.reset_dimensions()  # some programs declare a wrong size
     rows: list[list[str]] = []
     width, letters = 1, 0
-    for values in sheet.iter_rows(values_only=True):
-        width = max(width, len(values))
+    for cells in sheet.iter_rows():
+        width = max(width, len(cells))
         allowance.check_shape(len(rows) + 1, width)
         if len(rows) > SHEET_ROWS:
             raise InputError(f"it has more than a sheet's {SHEET_ROWS:,} rows. Save it again.")
-        rows.append(["" if value is None else cell_text(value).strip() for value in values])
+        rows.append(list(map(_text, cells)))
         letters += sum(map(len, rows[-1]))  # a long text is stored once, however many cells hold it
         allowance.check_unpacked(letters)
     while rows and not any(rows[-1]):
@@ -99,10 +100,18 @@ def _rows(sheet: Any, allowance: Allowance) -> list[list[str]]:
     return [row + [""] * (width - len(row)) for row in rows]
 
 
+def _text(cell: Any) -> str:
+    """A postcode may be stored as 1067, with a format that shows it as 01067."""
+    if type(cell.value) is int and cell.value >= 0 and cell.number_format in PADDED:
+        return str(cell.value).zfill(len(cell.number_format))
+    return "" if cell.value is None else cell_text(cell.value).strip()
+
+
 def workbook_bytes(frame: pd.DataFrame) -> bytes:
     """The frame as a workbook of one sheet. Text stays text, though it may look like a formula."""
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     if len(frame) >= SHEET_ROWS or frame.shape[1] > SHEET_COLUMNS:
         raise InputError("The table is too large for a sheet. Write it as CSV.")
@@ -118,6 +127,9 @@ def workbook_bytes(frame: pd.DataFrame) -> bytes:
         return text
 
     columns = [[name, *_sheet_values(column)] for name, column in frame.items()]
+    for place, values in enumerate(columns, 1):
+        longest = max(len(str(value)) for value in values[:100])
+        sheet.column_dimensions[get_column_letter(place)].width = min(longest, 24) + 2
     for row in zip(*columns, strict=True):
         sheet.append(list(map(cell, row)))
     packed = io.BytesIO()

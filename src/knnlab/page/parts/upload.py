@@ -9,6 +9,7 @@ from ipyvuetify.extra import FileInput
 
 from knnlab import limits
 from knnlab.data.files import check_upload_size
+from knnlab.data.preparation import SCALES
 from knnlab.page.parts.fields import Button, Entry, check, choice, div, tag
 from knnlab.page.state.screen import TableForm
 from knnlab.page.state.uploads import Draft
@@ -83,6 +84,7 @@ def TableDialog(visit: Visit, form: TableForm, refusals: int) -> Any:
             "knn-row knn-actions",
             div("knn-note knn-spacer", "Loading discards your edits." if form.loses_edits else ""),
             Button("Cancel", lambda: visit.do(visit.close_dialogs)),
+            Button("Add as queries", lambda: visit.do(visit.ask_draft)) if form.is_upload else None,
             Button(
                 "Load",
                 lambda: visit.do(visit.load_draft),
@@ -139,6 +141,7 @@ def _columns(visit: Visit, form: TableForm, refusals: int) -> Any:
                 placeholder="the last of two",
             ),
         ),
+        choice("scale the numbers", form.scale, SCALES, lambda new: tell(Draft.set_scale, new)),
         several("features", "every other column but the identifiers"),
         several("categories", "columns of numbers that are codes, such as postcodes"),
         check("the first row is data", "no_header" in now, read_first_row)

@@ -14,7 +14,7 @@ from knnlab.model import KNNModel
 from knnlab.options import Options
 from knnlab.page.state import work
 from knnlab.page.state.edits import Edit, Remove
-from knnlab.page.state.roll import Roll, name_of
+from knnlab.page.state.roll import Roll
 from knnlab.page.state.sources import FIRST_OPTIONS, ReadyWorld, Source, TableWorld
 
 
@@ -68,11 +68,13 @@ class Bench:
             roll, redone = self._shared = self._shared or (Roll(model), [])
         else:
             roll = Roll(model)
+            if isinstance(source, TableWorld) and source.asked:
+                copy(source.asked).apply(roll)
             redone = _redone(edits or [], roll)
         if 0 < model.count_examples < settings.k:
             settings = replace(settings, k=model.count_examples)
             notify(f"The world has only {counted(settings.k, 'example')}, so k is {settings.k}.")
-        _run(model, settings, settings.k)
+        _run(roll, settings, settings.k)
         if isinstance(source, TableWorld) and source is not getattr(self, "source", None):
             for notice in source.notices:
                 notify(notice)
@@ -93,9 +95,9 @@ class Bench:
         if settings.k > before.k:
             check_k(settings.k, self.model.count_examples)
         try:
-            _run(self.model, settings, settings.k)
+            _run(self.roll, settings, settings.k)
         except Exception:
-            _run(self.model, before, self.tick)
+            _run(self.roll, before, self.tick)
             raise
         self.tick = settings.k
 
@@ -141,11 +143,11 @@ class Bench:
         while self.edits:
             self.edits.pop().undo(self.roll)
         self.take_in_edits()
-        _run(self.model, self.settings, tick)
+        _run(self.roll, self.settings, tick)
         self.tick = tick
 
     def take_in_edits(self) -> None:
-        _run(self.model, self.settings, self.tick)
+        _run(self.roll, self.settings, self.tick)
 
 
 def _redone(edits: list[Edit], roll: Roll) -> list[Edit]:
@@ -158,14 +160,16 @@ def _redone(edits: list[Edit], roll: Roll) -> list[Edit]:
     return redone
 
 
-def _run(model: KNNModel, settings: Settings, tick: int) -> None:
+def _run(roll: Roll, settings: Settings, tick: int) -> None:
+    model = roll.model
     work.check_run(model, settings)
     model.settings = settings
     try:
         model.go_to(min(tick, model.count_examples))
     except ZeroRowError as error:
         agent = model.space.breeds()[error.role == "Query"][error.position]
+        (name,) = roll.names([agent])
         raise InputError(
-            f"After scaling, {name_of(agent)} is all zeros, so it has no direction for the cosine "
+            f"After scaling, {name} is all zeros, so it has no direction for the cosine "
             "distance. Move it, or choose another distance or scale."
         ) from None

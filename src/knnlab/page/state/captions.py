@@ -15,6 +15,8 @@ def caption(model: KNNModel, plane: Plane) -> str:
         return "The world has no queries. Press + query, and click."
     if not model.ticks:
         return "At tick 0 no query has a label. Each tick, every query asks one more neighbour."
+    if model.ticks == model.count_examples < model.k:
+        return f"The run stops at tick {model.ticks}, short of k, until there are more examples."
     columns, hidden = model.space.ndims, ""
     if columns > 2:
         rest = "column" if columns == 3 else f"{columns - 2:,} columns"

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from knnlab.data.table import Table
+from knnlab.page.state import work
 from knnlab.page.state.roll import Absent, Key, Roll, known_label, label_attribute
 
 
@@ -31,6 +33,31 @@ class Add:
         breed = "knnlab.Example" if self.is_example else "model.query_type"
         sprouted = f"model.sprout({breed}, {self.position.tolist()}, {self.label!r})"
         return [f"agents[{self.key!r}] = {sprouted}"]
+
+
+@dataclass
+class Ask:
+    """Adds a query for each row of a table. Their keys are `prefix` and a number."""
+
+    table: Table
+    prefix: str
+
+    def apply(self, roll: Roll) -> None:
+        work.check_agents(len(roll.agents) + len(self.table), roll.model.space.ndims)
+        queries = roll.model.add_queries(self.table)
+        self.keys = [f"{self.prefix} {at + 1}" for at in range(len(queries))]
+        roll.agents |= dict(zip(self.keys, queries, strict=True))
+        roll.asked |= {query.unique_id: (self.table, at) for at, query in enumerate(queries)}
+
+    def undo(self, roll: Roll) -> None:
+        for key in reversed(self.keys):
+            roll.take_out(key)
+
+    def code(self) -> list[str]:
+        return [
+            f"for number, query in enumerate(model.add_queries({self.table.name!r}), 1):",
+            f'    agents[f"{self.prefix} {{number}}"] = query',
+        ]
 
 
 @dataclass
@@ -94,4 +121,4 @@ class Remove:
         return ["dropped = [", listed, "]", loop, "    agents[key].remove()"]
 
 
-Edit = Add | Change | Remove
+Edit = Add | Ask | Change | Remove

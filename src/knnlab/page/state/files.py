@@ -27,15 +27,26 @@ def table_rows(bench: Bench, agents: list[Any]) -> pd.DataFrame:
     at = rows.get_indexer([agent.row or 0 for agent in agents])
     given = dataset.features.iloc[at].reset_index(drop=True)
     at_first = bench.roll.units.frame(model.preparation.transform(given))
+
+    def filled(column: pd.Series, name: str) -> pd.Series:
+        """With what only a query's own table knows: its name, or a level that no example has."""
+        if not bench.roll.asked:
+            return column
+        pairs = zip(column, agents, strict=True)
+        cells = [bench.roll.given(one, name) if pd.isna(cell) else cell for cell, one in pairs]
+        return pd.Series(cells, dtype=object)
+
     for name in now.columns:
         untouched = (at >= 0) & (now[name].to_numpy() == at_first[name].to_numpy())
         untouched |= (at >= 0) & now[name].isna().to_numpy()  # a level that no example has
         now[name] = np.where(untouched, np.asarray(given[name]), now[name])
+        if name in bench.roll.units.categories:
+            now[name] = filled(now[name], name)
         if getattr(dataset.readings.get(name), "kind", "") == "date":
             now[name] = pd.to_datetime(now[name], unit="D", errors="coerce").dt.round("s")
     for name in reversed(dataset.identifiers):
         names = dataset.others[name].astype(object).iloc[at].reset_index(drop=True)
-        now.insert(0, name, names.where(at >= 0))
+        now.insert(0, name, filled(names.where(at >= 0), name))
     return now
 
 
@@ -70,8 +81,10 @@ def script(bench: Bench) -> str:
         if name == "k" or value != usual[name]
     }
     lines = ["import knnlab"]
+    asked = source.asked if isinstance(source, TableWorld) else None
     if isinstance(source, TableWorld) and not bench.edits:
         lines += ["", source.call(settings | bench.options)]
+        lines += [f"model.add_queries({asked.table.name!r})"] if asked else []
         lines += ["model.run_model()" if model.ticks == model.k else f"model.go_to({model.ticks})"]
     else:
         lines += ["from knnlab.knn.settings import Settings", ""]
@@ -79,6 +92,7 @@ def script(bench: Bench) -> str:
         if bench.edits:
             lines += ["", "# Your edits. Positions are in the model's space, after any scaling."]
             lines += [f"agents = {{agent.{bench.roll.keyed_by}: agent for agent in model.agents}}"]
+            lines += asked.code() if asked else []
             lines += [line for edit in bench.edits for line in edit.code()]
         lines += ["", f"model.settings = Settings({', '.join(keywords(settings))})"]
         lines += [f"model.go_to({model.ticks})"]

@@ -10,12 +10,14 @@ from knnlab.agents import Example, Query
 from knnlab.arrays import Floats
 from knnlab.data.cells import cell_text
 from knnlab.data.labels import place_of
+from knnlab.data.table import Table
 from knnlab.messages import InputError, check_choice
 from knnlab.page.state import work
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.camera import Camera, pair
-from knnlab.page.state.edits import Add, Change, Remove
+from knnlab.page.state.edits import Add, Ask, Change, Remove
 from knnlab.page.state.inks import Inks
+from knnlab.page.state.inspector import typed_columns
 from knnlab.page.state.roll import Agent, Key, known_label
 from knnlab.page.state.typed import typed_number
 
@@ -94,15 +96,21 @@ class Hand:
             self.bench.edit(Change(self.chosen, {}, label))
 
     def place(self, text: str) -> None:
-        """Move the chosen agent to typed values, one for each column."""
-        names, parts = self.bench.roll.units.names, text.replace(",", " ").split()
+        """Move the chosen agent to typed values, one for each of the table's columns."""
+        if self.chosen is None or (agent := self.agent) is None:
+            return
+        names, text = typed_columns(self.bench), text.strip("()[] ")
+        parts = [part.strip() for part in text.split(",")] if "," in text else text.split()
         if len(parts) != len(names):
-            raise InputError(f"A position here is {len(names)} numbers: {', '.join(names)}.")
-        if self.chosen is not None and self.agent is not None:
-            values = {
-                name: typed_number(name, part) for name, part in zip(names, parts, strict=True)
-            }
+            raise InputError(f"A position here is {len(names)} values: {', '.join(names)}.")
+        point = self.bench.model.position_of(dict(zip(names, parts, strict=True)))
+        values = self.bench.roll.units.named(point, np.full(len(point), True))
+        # A box tells its text again when the cursor leaves it, and that is no new edit.
+        if values != self.bench.roll.units.named(agent.position, np.full(len(point), True)):
             self.bench.edit(Change(self.chosen, values))
+
+    def ask(self, table: Table) -> None:
+        self.bench.edit(Ask(table, f"table {next(self._added)}, row"))
 
     def delete(self) -> None:
         if self.chosen is not None and self.agent is not None:

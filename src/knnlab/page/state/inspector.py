@@ -7,12 +7,13 @@ import pandas as pd
 
 from knnlab.agents import Query
 from knnlab.data.cells import cell_text
+from knnlab.data.preparation import DefaultPreparation
 from knnlab.knn.explain import Explanation
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.files import table_rows
 from knnlab.page.state.inks import Inks
 from knnlab.page.state.markup import brief, render
-from knnlab.page.state.roll import Agent, known_label, name_of
+from knnlab.page.state.roll import Agent, breed_of, known_label
 
 MOST_NEIGHBOURS = 100
 MOST_VALUES = 100
@@ -31,7 +32,7 @@ REASONS = {
 class Inspection:
     """`label` is the one that the visitor may change: an example's label, or a query's truth.
 
-    `position` is empty unless it is a few numbers, which they may type too.
+    `position` is empty unless it is a few values, which they may type too.
     """
 
     name: str
@@ -49,10 +50,18 @@ def inspect(agent: Agent, bench: Bench) -> Inspection:
     html = render("inspector.html", values=values[:MOST_VALUES], more_values=more, **vote)
     label = known_label(agent)
     text = "" if label is None else cell_text(label)
-    units, position = bench.roll.units, ""
-    if units.numbers == len(units.names) <= MOST_TYPED:
-        position = ", ".join(map(cell_text, units.values(agent.position).tolist()))
-    return Inspection(name_of(agent), isinstance(agent, Query), text, position, html)
+    (name,) = bench.roll.names([agent])
+    typed = typed_columns(bench)
+    position = ", ".join("" if pd.isna(row[at]) else cell_text(row[at]) for at in typed)
+    return Inspection(f"{breed_of(agent)} {name}", isinstance(agent, Query), text, position, html)
+
+
+def typed_columns(bench: Bench) -> list[str]:
+    """The columns that a visitor types to place an agent. None if they are many, or a recipe's."""
+    model = bench.model
+    names = model.dataset.features.columns.tolist()
+    is_plain = isinstance(model.preparation, DefaultPreparation)
+    return names if is_plain and len(names) <= MOST_TYPED else []
 
 
 def _vote(query: Query, bench: Bench) -> dict[str, Any]:
@@ -61,6 +70,7 @@ def _vote(query: Query, bench: Bench) -> dict[str, Any]:
     found, census = query.view.explanation(query), query.view.census
     inks, links = Inks(bench.model, census), query.links
     total = found.tally.sum()
+    names = bench.roll.names([link.example for link in links[:MOST_NEIGHBOURS]])
     tally = [
         (inks.of(label), weight, weight / total)
         for label, weight in zip(census.classes, found.tally.tolist(), strict=True)
@@ -70,8 +80,8 @@ def _vote(query: Query, bench: Bench) -> dict[str, Any]:
         "why": why(query, found),
         "tally": sorted(tally, key=lambda one: -one[1]),
         "links": [
-            (name_of(link.example).removeprefix("example "), inks.of(link.example.label), link)
-            for link in links[:MOST_NEIGHBOURS]
+            (name, inks.of(link.example.label), link)
+            for name, link in zip(names, links, strict=False)
         ],
         "more_links": max(len(links) - MOST_NEIGHBOURS, 0),
     }

@@ -1,10 +1,17 @@
 """Names for a model's agents that outlast a new scale, a new split and an undo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from knnlab.agents import Example, Query
 from knnlab.arrays import Floats
+from knnlab.data.cells import cell_text
+from knnlab.data.columns import matching
+from knnlab.data.table import Table
 from knnlab.model import KNNModel
 from knnlab.page.state.units import Units
 
@@ -21,13 +28,8 @@ def label_attribute(agent: Agent) -> str:
     return "label" if isinstance(agent, Example) else "truth"
 
 
-def name_of(agent: Agent) -> str:
-    """The breed, then the row in the table. Those of a breed that have no row count from #1."""
-    examples, queries = agent.model.space.breeds()
-    breed, all_of_it = ("example", examples) if isinstance(agent, Example) else ("query", queries)
-    if agent.row is not None:
-        return f"{breed} {agent.row}"
-    return f"{breed} #{[one for one in all_of_it if one.row is None].index(agent) + 1}"
+def breed_of(agent: Agent) -> str:
+    return "example" if isinstance(agent, Example) else "query"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ class Roll:
 
     Attributes:
         keyed_by: The attribute that gave the first agents their keys.
+        asked: For a query from a table of queries, by `unique_id`: that table and its place there.
     """
 
     def __init__(self, model: KNNModel) -> None:
@@ -54,6 +57,38 @@ class Roll:
         rows = {agent.row for agent in agents} - {None}
         self.keyed_by = "row" if len(rows) == len(agents) else "unique_id"
         self.agents: dict[Key, Agent] = {getattr(one, self.keyed_by): one for one in agents}
+        self.asked: dict[int, tuple[Table, int]] = {}
+
+    def names(self, agents: Sequence[Agent]) -> list[str]:
+        """As in a worked exercise: e4 and q1, unless the table has a column of names."""
+        dataset = self.model.dataset
+        numbers: dict[Agent, int] = {}
+        if any(agent.row is None for agent in agents):  # these count on from the table's last row
+            for breed in self.model.space.breeds():
+                added = [one for one in breed if one.row is None]
+                last = int(dataset.rows.max()) if len(added) < len(breed) else 0
+                numbers |= {one: number for number, one in enumerate(added, last + 1)}
+        return [
+            self._own_name(one) or f"{breed_of(one)[0]}{one.row or numbers[one]}" for one in agents
+        ]
+
+    def given(self, agent: Agent, column: str) -> Any:
+        """The cell that a query's own table has in a column, if it came from one."""
+        table, place = self.asked.get(agent.unique_id, (None, 0))
+        name = matching(column, table.columns) if table else None
+        return table.cells[name].iloc[place] if table and name else None
+
+    def _own_name(self, agent: Agent) -> str:
+        dataset = self.model.dataset
+        if (column := dataset.name_column) is None:
+            return ""
+        places = np.flatnonzero(dataset.rows == agent.row)
+        name = (
+            dataset.others[column].iloc[places[0]]
+            if len(places) == 1
+            else self.given(agent, column)
+        )
+        return "" if pd.isna(name) else cell_text(name)
 
     def find(self, key: Key | None) -> Agent | None:
         agent = None if key is None else self.agents.get(key)

@@ -18,6 +18,7 @@ from knnlab.page.state.roll import Absent, Key
 
 WRONG, AMBIGUOUS, LIT, DIMMED = 1, 2, 4, 8  # the bits of an agent's marks
 MOST_LINKS = 300
+MOST_NAMED = 30  # in a larger world, names would hide the agents
 KINDS = {"date": " (days since 1970)", "time": " (days)"}
 
 
@@ -57,7 +58,8 @@ class Painter:
         gone_points = np.reshape([one.position for one in gone], (-1, model.space.ndims))
         gone_labels = [one.label for one in gone]
         places = np.vstack([camera.places(), camera.placed(gone_points, gone_labels)])
-        agents: list[Any] = [*census.examples, *census.queries, *gone]
+        present: list[Any] = [*census.examples, *census.queries]
+        agents = [*present, *gone]
         numbers = np.array([agent.unique_id for agent in agents], dtype=np.intp)
         labels = [query.label for query in census.queries]
         ink = np.concatenate([inks.places(some) for some in (census.labels, labels, gone_labels)])
@@ -81,6 +83,7 @@ class Painter:
             "ticks": model.ticks,
             "k": model.k,
             "patches": ground and {"shape": ground.shape, "window": ground.window.tolist()},
+            "names": self.bench.roll.names(present) if len(present) <= MOST_NAMED else [],
             "hatched": bool(ground and ground.votes.ambiguous.any()),
             "curve": ground.curve() if ground and is_curve else None,
             "chosen": None if chosen is None else chosen.unique_id,

@@ -11,7 +11,7 @@ from knnlab.knn import metrics
 from knnlab.model import KNNModel
 from knnlab.page.state.inks import Ink, Inks
 from knnlab.page.state.markup import brief, render
-from knnlab.page.state.roll import name_of
+from knnlab.page.state.roll import Roll
 
 MOST_CLASSES = 12  # with more, a list of the largest errors takes the matrix's place
 MOST_ERRORS = 8
@@ -70,13 +70,14 @@ def has_no_truths(model: KNNModel) -> bool:
     return bool(queries) and all(query.truth is None for query in queries)
 
 
-def verdicts(model: KNNModel, inks: Inks) -> str:
+def verdicts(roll: Roll, inks: Inks) -> str:
     """With nothing to score, a table of what the queries say takes the monitors' place."""
-    if not has_no_truths(model):
+    if not has_no_truths(roll.model):
         return ""
-    queries = model.space.breeds()[1]
-    rows = [(name_of(query), inks.of(query.label), query) for query in queries[:MOST_VERDICTS]]
-    return render("verdicts.html", rows=rows, more=len(queries) - len(rows))
+    queries = roll.model.space.breeds()[1]
+    names = roll.names(queries[:MOST_VERDICTS])
+    rows = [(name, inks.of(one.label), one) for name, one in zip(names, queries, strict=False)]
+    return render("verdicts.html", rows=rows, more=len(queries) - len(rows), voted=inks.classes)
 
 
 def monitors(model: KNNModel) -> list[tuple[str, str]]:

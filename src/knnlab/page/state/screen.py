@@ -87,6 +87,7 @@ class TableForm:
     sheets: tuple[str, ...] = ()
     columns: Options = field(default_factory=dict)
     all_examples: bool = False
+    scale: str = ""
     is_upload: bool = False
     loses_edits: bool = False
 
@@ -150,7 +151,7 @@ class Screens:
             else caption(model, visit.camera.plane),
             matrix=matrix_of(model, inks, hand.lit),
             fit="" if inks.classes else curves.fit_chart(model).svg(),
-            verdicts=verdicts(model, inks),
+            verdicts=verdicts(bench.roll, inks),
             monitors=monitors(model),
             scored=scored(model),
             panel=self._panel(visit),
@@ -221,6 +222,7 @@ def _form(visit: "Visit") -> TableForm | None:
         table.sheets,
         draft.columns,
         draft.all_examples,
+        draft.scale,
         draft.is_upload,
         loses_edits,
     )

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from knnlab import limits
 from knnlab.data.catalogue import BUNDLED
 from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
@@ -12,11 +11,12 @@ from knnlab.data.loading import load_dataset
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table
 from knnlab.knn.settings import Settings
-from knnlab.messages import notices_to, notify
+from knnlab.messages import notices_to
 from knnlab.model import BlankModel, KNNModel
 from knnlab.model.start import DEFAULT_HOLDOUT
 from knnlab.options import Options, deal
 from knnlab.page.state import work
+from knnlab.page.state.edits import Ask
 
 FIRST_OPTIONS: Options = {"scale": "standard", "holdout": DEFAULT_HOLDOUT, "split_seed": 0}
 
@@ -53,6 +53,7 @@ class TableWorld:
         data: A bundled name, or a table that has been read.
         columns: The options that chose its target and features.
         settings: Those that a lesson or a teacher opens it with. `options` likewise.
+        asked: A teacher's own queries. No undo takes them away.
     """
 
     title: str
@@ -62,6 +63,7 @@ class TableWorld:
     notices: list[str]
     settings: Settings | None = None
     options: Options | None = None
+    asked: Ask | None = None
     lesson: str = ""
 
     @classmethod
@@ -72,7 +74,7 @@ class TableWorld:
             if not bundled_as(data):
                 data = as_table(data, no_header=columns.get("no_header", False))
             dataset = load_dataset(data, None, Columns(**columns))
-        work.check_table(dataset)
+        work.check_agents(len(dataset), dataset.prepared_columns)
         return cls(_name_of(data), data, columns, dataset, notices)
 
     def build(self, options: Options) -> KNNModel:
@@ -122,24 +124,8 @@ class Offer:
         chosen, columns = deal(rest, Settings, Columns)
         table = TableWorld.of(data, columns)
         if queries is not None:
-            return cls(_exercise(table, queries, {"holdout": 0} | options | chosen), solutions)
+            asked = as_table(queries, expected=table.dataset.features.columns.tolist())
+            table, options = replace(table, asked=Ask(asked, "asked")), {"holdout": 0} | options
         if chosen or options:
             table = replace(table, settings=Settings(**chosen), options=FIRST_OPTIONS | options)
         return cls(table, solutions)
-
-
-def _exercise(table: TableWorld, queries: str, options: Options) -> ReadyWorld:
-    """A teacher's examples, with queries of the teacher's own."""
-    for notice in table.notices:
-        notify(notice)
-    asked = as_table(queries, expected=table.dataset.features.columns.tolist())
-    work.check(len(asked) + len(table.dataset), limits.MAX_PAGE_AGENTS, "rows", "Take a sample")
-
-    def make() -> KNNModel:
-        model = KNNModel(table.dataset, **options)
-        model.add_queries(asked)
-        return model
-
-    return ReadyWorld(
-        table.title, make, f"{table.call(options)}\nmodel.add_queries({asked.name!r})"
-    )

@@ -27,6 +27,7 @@ from knnlab.page.state.markup import PLOTTING, render
 from knnlab.page.state.scoreboard import Matrix
 from knnlab.page.state.sources import TableWorld
 from knnlab.page.state.typed import typed_whole
+from knnlab.page.state.wording import in_page_words
 
 DASHES = ("", "6 4", "1 4")
 PAUSE = 0.15  # seconds between reports of progress
@@ -186,7 +187,7 @@ def _examples(bench: Bench) -> Dataset:
         raise InputError("A sweep needs 2 examples or more. Add some on the Interface tab.")
     columns = Columns(task=bench.model.dataset.task)
     dataset = load_dataset(census.example_points, census.labels, columns)
-    return replace(dataset, name=bench.source.title)
+    return replace(dataset, name=bench.source.title, target=bench.model.dataset.target)
 
 
 def _findings(found: Sweep, place: int) -> Findings:
@@ -197,7 +198,7 @@ def _findings(found: Sweep, place: int) -> Findings:
     inks = [class_ink(at, label) for at, label in enumerate(found.classes)]
     return Findings(
         verdict=summary.verdict(found),
-        notes=[summary.setting(found), *summary.remarks(found)],
+        notes=[summary.setting(found), *map(in_page_words, summary.remarks(found))],
         chart=_chart(found, place).svg(),
         table=render("figures.html", figures=summary.scores_by_k(found)),
         place=place,

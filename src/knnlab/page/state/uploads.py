@@ -9,7 +9,8 @@ from knnlab.data.sources import as_table
 from knnlab.data.table import Table
 from knnlab.messages import InputError
 from knnlab.options import Options
-from knnlab.page.state.sources import Source, TableWorld
+from knnlab.page.state.bench import Bench
+from knnlab.page.state.sources import FIRST_OPTIONS, TableWorld
 
 LONGEST_NAME = 80
 
@@ -23,14 +24,15 @@ class Draft:
         all_examples: Whether to hold no rows out as queries.
     """
 
-    def __init__(self, source: Source, options: Options) -> None:
+    def __init__(self, bench: Bench) -> None:
+        source = bench.source
         self.data: str | Table | None = None
         self.columns: Options = {}
-        self.options, self.all_examples = options, False
+        self.bench, self.all_examples, self.scale = bench, False, bench.options["scale"]
         self._file: tuple[str, bytes] | None = None
         if isinstance(source, TableWorld):
             dataset = source.dataset
-            self.data, self.all_examples = source.data, not options["holdout"]
+            self.data, self.all_examples = source.data, not bench.options["holdout"]
             self.columns = {**source.columns, "target": dataset.target}
             if self.columns.pop("ignore", None) or "features" in self.columns:
                 self.columns["features"] = dataset.features.columns.tolist()
@@ -68,13 +70,25 @@ class Draft:
         self.columns = {name: value for name, value in chosen.items() if value}
 
     def keep_all(self, wanted: bool) -> None:
+        """Examples that were placed by hand are unscaled, and this is how they come back."""
         self.all_examples = wanted
+        if not isinstance(self.bench.source, TableWorld):
+            self.scale = "none" if wanted else self.bench.options["scale"]
+
+    def set_scale(self, scale: str) -> None:
+        self.scale = scale
 
     def world(self) -> TableWorld:
         if self.data is None:
             raise InputError("Choose a file first.")
-        world = TableWorld.of(self.data, self.columns)
-        return replace(world, options=self.options | {"holdout": 0}) if self.all_examples else world
+        bench, world = self.bench, TableWorld.of(self.data, self.columns)
+        share = 0 if self.all_examples else bench.options["holdout"] or FIRST_OPTIONS["holdout"]
+        world = replace(world, options=bench.options | {"holdout": share, "scale": self.scale})
+        if self.all_examples:
+            world = replace(world, settings=replace(bench.settings, threshold=None))
+        if isinstance(bench.source, TableWorld) and not self.is_upload:
+            world = replace(world, asked=bench.source.asked)
+        return world
 
     def _take(self, table: Table, no_header: bool) -> None:
         self.data = table

@@ -45,6 +45,8 @@ class Visit:
         self.notices: list[str] = []
         with notices_to(self._hear):
             self.bench = Bench(offer.first)
+        if not offer.solutions and getattr(offer.first, "asked", None):
+            self.bench.setup()
         self.camera = Camera(self.bench)
         self.hand = Hand(self.bench, self.camera)
         self.sweeper = Sweeper(self.bench, self.carry_on)
@@ -123,7 +125,7 @@ class Visit:
         self.worlds[world.title] = world
 
     def start_draft(self) -> None:
-        self.draft = Draft(self.bench.source, self.bench.options)
+        self.draft = Draft(self.bench)
 
     def receive(self, name: str, content: bytes) -> None:
         if self.draft is not None:
@@ -135,6 +137,13 @@ class Visit:
             self.open(world)
             if self.draft.is_upload:
                 self._forget_upload(world)
+            self.draft = None
+
+    def ask_draft(self) -> None:
+        """Add the uploaded rows to the world that is open, as queries."""
+        if self.draft is not None and self.draft.table is not None:
+            self.hand.ask(self.draft.table)
+            self.camera.fit()
             self.draft = None
 
     def close_dialogs(self) -> None:

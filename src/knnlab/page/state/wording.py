@@ -6,6 +6,7 @@ CONTROLS = {
     r"out with --ignore": "out of “features”",
     r"(?:in|with) --(features|target)": r"under “\1”",
     r"use --task (\w+)": r"set “task” to \1",
+    r"use --positive": "make it the “positive class”, where you choose columns",
     r"--positive": "“positive class”",
     r"was read as with --no-header": "was read as data",
     r"To divide them by it, use --split-column or --fold-column\. ": "",

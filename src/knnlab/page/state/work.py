@@ -1,7 +1,6 @@
 """A visitor shares the server with a class, so the size of their work is checked beforehand."""
 
 from knnlab import limits
-from knnlab.data.dataset import Dataset
 from knnlab.experiments.study import Study
 from knnlab.knn.settings import Settings
 from knnlab.messages import InputError
@@ -21,11 +20,10 @@ def search_cost(examples: int, columns: int, settings: Settings) -> int:
     return examples * columns * settings.effort
 
 
-def check_table(dataset: Dataset) -> None:
-    check(len(dataset), limits.MAX_PAGE_AGENTS, "rows", "Take a sample")
-    cells = len(dataset) * dataset.prepared_columns
+def check_agents(rows: int, prepared_columns: int) -> None:
+    check(rows, limits.MAX_PAGE_AGENTS, "rows", "Take a sample")
     what = "numbers, with a column for each category's level"
-    check(cells, limits.MAX_PAGE_CELLS, what, "Choose fewer columns")
+    check(rows * prepared_columns, limits.MAX_PAGE_CELLS, what, "Choose fewer columns")
 
 
 def check_run(model: KNNModel, settings: Settings) -> None:

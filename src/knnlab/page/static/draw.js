@@ -167,6 +167,20 @@ function drawCovered(pen, frame, { about, places, looks, inks }) {
   }
 }
 
+// Agents on one spot share a caption.
+function drawNames(pen, frame, { about, places }) {
+  const captions = new Map();
+  for (const [at, name] of about.names.entries()) {
+    const spot = `${frame.x(places[3 * at])} ${frame.y(places[3 * at + 1])}`;
+    captions.set(spot, [...(captions.get(spot) ?? []), shortened(name, 12)]);
+  }
+  Object.assign(pen, { font: FONT, fillStyle: TEXT, textAlign: "center", textBaseline: "top" });
+  for (const [spot, names] of captions) {
+    const [x, y] = spot.split(" ").map(Number);
+    pen.fillText(names.join(", "), x, y + 13);
+  }
+}
+
 function drawReach(pen, frame, { about, places, chosen }) {
   if (chosen < 0) return;
   trace(pen, frame, about.reach);
@@ -250,6 +264,7 @@ function draw(pen, frame, scene) {
   for (const breed of queriesFirst ? breeds.reverse() : breeds) drawBreed(pen, frame, scene, ...breed);
   pen.globalAlpha = 1;
   if (!queriesFirst && Math.max(examples, queries) <= CROWD) drawCovered(pen, frame, scene);
+  drawNames(pen, frame, scene);
   if (about.curve) {
     trace(pen, frame, about.curve);
     stroke(pen, "#d55e00", 2.5);
