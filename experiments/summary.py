@@ -154,8 +154,8 @@ def missed_classes(matrix: Ints, classes: list[Any]) -> tuple[list[Any], str]:
     rarer = int(observed.argmin())
     if 2 * right[rarer] >= observed[rarer]:
         return [], ""
-    text = f"It finds {right[rarer]:,} of the {observed[rarer]:,} rows of {quote(classes[rarer])}."
-    return [classes[rarer]], text
+    rows = f"{right[rarer]:,} of the {observed[rarer]:,} rows"
+    return [classes[rarer]], f"The model finds {rows} of {quote(classes[rarer])}."
 
 
 def scores_by_k(found: Sweep) -> Figures:

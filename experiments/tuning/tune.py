@@ -55,6 +55,8 @@ def tune(
     with overhearing() as notices:
         found = _carry_out(Plan.of(data, labels, **options), progress or unheard)
     found.summary["notices"] = notices
+    if progress:
+        progress(1)
     if out is not None:
         found.save(out, force=force)
     return found
