@@ -78,11 +78,11 @@ class Predictor:
         (chosen,) = deal(settings, Settings)
         return Predictor.of(self.prepared, _changed(self.settings, chosen, self.prepared))
 
-    def refit(self, data: Any) -> "Predictor":
+    def refit(self, data: Any, labels: Any = None) -> "Predictor":
         """The same columns, preparation and settings, with these rows as the examples."""
         old, schema = self.training, Schema.of(self.training)
         columns = Columns(
-            target=old.target,
+            target=old.target if labels is None else None,
             features=list(schema.features),
             categories=schema.categories,
             task=old.task,
@@ -91,7 +91,7 @@ class Predictor:
             else old.classes[old.positive],
             no_header=bool(old.by_position),
         )
-        dataset = load_dataset(data, None, columns)
+        dataset = load_dataset(data, labels, columns)
         check_k(self.settings.k, len(dataset))
         return Predictor.of(Prepared.of(dataset, self.prepared.preparer), self.settings)
 
@@ -116,7 +116,8 @@ class Predictor:
                 "Check their units, such as 33 for 33%."
             )
         if len(features) > 2 and (empty := features.isna().all()).any():
-            notify(f"Every query has a gap in {listing(features.columns[empty])}.")
+            names = listing(features.columns[empty])
+            notify(f"Every query has a gap in {names}, so all get one value there, and may be off.")
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write a file that `knnlab.load` and `knnlab predict` open. It holds the examples."""
@@ -157,7 +158,7 @@ def _changed(settings: Settings, chosen: Options, prepared: Prepared) -> Setting
 
 def load(path: str | os.PathLike[str]) -> Predictor:
     """Open a saved model. It predicts as it did before it was saved."""
-    return Predictor.of(*saved.read_model(path))
+    return Predictor.of(*saved.read_model(saved.model_in(path)))
 
 
 def predict(train: Any, queries: Any, labels: Any = None, **options: Any) -> pd.DataFrame:

@@ -46,7 +46,7 @@ def is_model(data: object) -> bool:
     return isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ".knn"
 
 
-def model_in(data: object) -> object:
+def model_in(data: Any) -> Any:
     """The folder that `tune` wrote stands for its model. Anything else stands for itself."""
     if isinstance(data, str | os.PathLike) and not bundled_as(data):
         inside = Path(data, USUAL_NAME)

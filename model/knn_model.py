@@ -149,6 +149,8 @@ class KNNModel(Sliders, Reporters, mesa.Model):
 
     def sprout(self, breed: type, position: ArrayLike, label: Any) -> Any:
         """A new agent at a position in the space. A query's `label` is its truth."""
+        if not isinstance(breed, type):
+            raise InputError(f"A breed is a class, such as knnlab.Example, not {breed!r}.")
         return self._create(breed, [position], [label])[0]
 
     def _read(self, table: Any) -> tuple[Table, Floats]:

@@ -4,13 +4,17 @@ from typing import Any, Generic, TypeVar
 
 from knnlab.agents import Query
 from knnlab.data.dataset import Dataset
+from knnlab.knn.settings import check_k
 from knnlab.messages import InputError
 
 Value = TypeVar("Value")
 
 
 class Slider:
-    """One of the model's `settings`, under its own name. `model.kernel = "inv"` applies at once."""
+    """One of the model's `settings`, under its own name: `model.kernel = "inv"`.
+
+    A finished model runs again with it. One that is part of the way goes on from its tick.
+    """
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -19,8 +23,16 @@ class Slider:
         return self if model is None else getattr(model.settings, self.name)
 
     def __set__(self, model: Any, value: Any) -> None:
-        model.settings = model.settings.but(**{self.name: value})
-        model.go_to(min(model.ticks, model.k, model.count_examples))
+        settings = model.settings.but(**{self.name: value})
+        is_finished = model.ticks >= min(model.k, settings.k)
+        if is_finished:
+            check_k(settings.k, model.count_examples)
+        model.settings = settings
+        if is_finished:
+            model.setup()
+            model.run_model()
+        else:
+            model.go_to(model.ticks)
 
 
 class Fixed(Generic[Value]):
@@ -35,7 +47,8 @@ class Fixed(Generic[Value]):
         return vars(model)[self.name]
 
     def __set__(self, model: Any, value: Value) -> None:
-        raise InputError(f"Another {self.name} takes a new model: KNNModel({self.name}=...).")
+        option = "split_seed" if self.name == "seed" else self.name
+        raise InputError(f"Another {self.name} takes a new model: KNNModel({option}=...).")
 
 
 class Sliders:
@@ -54,3 +67,4 @@ class Sliders:
     scale = Fixed[str]()
     holdout = Fixed[float]()
     split_seed = Fixed[int]()
+    seed = Fixed[int]()

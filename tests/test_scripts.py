@@ -98,7 +98,7 @@ def test_an_agent_made_by_hand_stands_at_the_origin():
     assert not np.any([agent.position for agent in agents])
 
 
-@pytest.mark.parametrize("name", ["dataset", "query_type", "holdout"])
+@pytest.mark.parametrize("name", ["dataset", "query_type", "holdout", "seed"])
 def test_what_made_the_agents_cant_be_set(name):
     with pytest.raises(knnlab.InputError, match=f"Another {name} takes a new model"):
         setattr(KNNModel(), name, "moons")
@@ -125,3 +125,23 @@ def test_worked_tables_score_queries_that_bring_their_class_and_show_weights():
     assert knnlab.explain(examples, queries, k=1)[-1].rows == [["a", "1", "1"], ["b", "0", "0"]]
     tables = knnlab.explain([[1], [4]], [[0]], [0.5, 9.5], k=2, kernel="inv_floor", scale="none")
     assert tables[-2].rows == [["q1", "e1: 1, e2: 0.25"]]
+
+
+def test_a_finished_model_runs_again_with_a_new_setting():
+    model = finished(KNNModel("iris", k=5))
+    for changes in {"k": 1}, {"k": 45}, {"k": 8, "kernel": "inv", "distance": "chebyshev"}:
+        for name, value in changes.items():
+            setattr(model, name, value)
+        ours, fresh = (
+            one.datacollector.get_model_vars_dataframe().log_loss.tolist()
+            for one in (model, finished(KNNModel("iris", **changes)))
+        )
+        assert ours == fresh
+    with pytest.raises(knnlab.InputError, match="needs 101 examples"):
+        model.k = 101
+    assert model.k == model.ticks == 8
+
+
+def test_a_few_rows_are_left_out_one_at_a_time():
+    table = {"x": [1, 2, 3, 4, 4.5, 7, 8, 9], "c": list("aaaabbbb")}
+    assert knnlab.sweep(table).results.equals(knnlab.sweep(table, loo=True).results)

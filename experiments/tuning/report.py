@@ -55,4 +55,4 @@ def _test_sections(found: Tuning) -> Iterator[Section]:
     if len(found.curves):
         text = "A lower cut-off finds more of the positive rows, and raises more false alarms."
         curves = plots.curve(found, "fpr", "recall"), plots.curve(found, "recall", "precision")
-        yield Section("ROC and precision-recall curves", text, curves)
+        yield Section("ROC and precision-recall curves", text, curves, (words.cut_offs(found),))

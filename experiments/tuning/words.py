@@ -1,5 +1,6 @@
 """What `tune` found, in words and small tables. The terminal and the report both show these."""
 
+import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Ints
@@ -9,6 +10,7 @@ from knnlab.experiments.tuning.outcome import Tuning
 from knnlab.knn.metrics import confusion_matrix
 
 MOST_COLUMNS_SHOWN = 25
+RECALLS = (0.25, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def answer(found: Tuning) -> str:
@@ -20,9 +22,12 @@ def answer(found: Tuning) -> str:
     ours = " and ".join(f"{name} {number(found.test[name])}" for name in shown)
     theirs = " and ".join(number(found.baseline[name]) for name in shown)
     distance = best.distance + (f" (p = {best.p:g})" if best.p else "")
-    weighted = ", with weighted columns," if len(found.weights) else ""
+    extras = ["weighted columns"] if len(found.weights) else []
+    if best.threshold is not None:
+        extras.append(f"a cut-off of {number(best.threshold)} for {cell_text(about['positive'])}")
+    also = f", with {' and '.join(extras)}," if extras else ""
     return (
-        f"k = {best.k}, the {best.kernel} kernel and the {distance} distance{weighted} give {ours} "
+        f"k = {best.k}, the {best.kernel} kernel and the {distance} distance{also} give {ours} "
         f"on {counted(about['test_rows'], 'test row')}. Always guessing the {guess} gives {theirs}."
     ) + _neglect(found)
 
@@ -41,7 +46,7 @@ def notes(found: Tuning) -> list[str]:
         f"{counted(len(about['features']), 'column')}{recipe}.",
         f"{chosen} cross-validated on {counted(about['training_rows'], 'training row')} "
         f"({about['resampling']}). The test rows had no part in any choice.",
-        "The saved model's examples are the training rows. `predict --refit` can give it all rows.",
+        "The saved model's examples are the training rows. `knnlab refit` can give it all rows.",
     ]
     ks = found.results["k"]
     if ks.min() < found.best.k and 0.9 * ks.max() < found.best.k < about["training_rows"] / 5:
@@ -109,6 +114,18 @@ def top(found: Tuning, most: int = 10) -> Figures:
     ]
     header = ["rank", "k", "kernel", "distance", metric, "std_err"]
     return Figures(f"Ranked by cross-validated {metric}", header, rows, places.index(chosen))
+
+
+def cut_offs(found: Tuning) -> Figures:
+    """The highest cut-off that reaches each of a few recalls, on the cross-validated rows."""
+    points = found.curves[found.curves["rows"] == "cv"].dropna(subset="recall")
+    places = np.unique(np.searchsorted(points["recall"], RECALLS))
+    chosen = points.iloc[places[places < len(points)]]
+    names = ["threshold", "recall", "precision", "fpr"]
+    # Rounded down, so that the rows at the cut-off itself still reach it.
+    chosen = chosen.assign(threshold=np.floor(chosen["threshold"] * 1e4 + 1e-9) / 1e4)
+    rows = [list(map(number, row)) for row in chosen[names].to_numpy()]
+    return Figures("Some cut-offs, cross-validated", names, rows)
 
 
 def weighing(found: Tuning) -> str:

@@ -36,6 +36,7 @@ MAX_PAGE_SEARCH = 30_000_000_000  # examples times queries times prepared column
 MAX_PAGE_EDITS = 2_000  # in one world
 MAX_PAGE_PROTOTYPE_ROWS = 10_000  # examples that prototypes are selected from
 MAX_PAGE_RESAMPLES = 100  # in one sweep: folds times repeats
+MAX_PAGE_LOO_ROWS = 2_000  # in a sweep that leaves one out at a time
 MAX_PAGE_SETTINGS = 2_000  # in one sweep
 MAX_PAGE_SWEEP_VOTES = 500_000_000  # predictions times settings times classes
 MAX_PAGE_SWEEP_SEARCH = 300_000_000_000  # as for one search, over all resamples and distances

@@ -58,6 +58,8 @@ def test_an_ordinary_last_row_stays(state):
         ("Floor number", [1, 2, 3] * 40, False),
         ("name", ["Ana", "Bo", "Cy", "Di"], True),
         ("pupil", list("abcdefghijkl"), True),
+        ("Alumno", ["Ana", "Bo", "Cy"], True),
+        ("day", ["D2", "D1", "D3", "D4"], True),
         ("colour", ["red", "blue", "pink"], False),
     ],
 )
@@ -198,3 +200,37 @@ def test_a_postcode_is_read_as_the_sheet_shows_it(tmp_path):
         cell.number_format = "00000"
     book.save(tmp_path / "t.xlsx")
     assert load_dataset(tmp_path / "t.xlsx").features.postcode.tolist() == ["01067", "10115"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize("rows", [3, 40])
+@pytest.mark.parametrize(
+    "footer",
+    [
+        ["Total", "", "Source: lettings"],
+        ["Total", "Confidential"],
+        ["", "Prices exclude tax", "Jo"],
+        ["Note:"],
+    ],
+)
+def test_totals_and_notes_are_neither_examples_nor_queries(tmp_path, suffix, rows, footer):
+    table = houses(rows)
+    sums = table.drop(columns="state").sum().tolist()
+    below = [[text or None, *(sums if text == "Total" else [None] * 3)] for text in footer]
+    saved = pd.concat([table, pd.DataFrame(below, columns=table.columns)])
+    path = tmp_path / f"t.{suffix}"
+    (saved.to_csv if suffix == "csv" else saved.to_excel)(path, index=False)
+    assert load_dataset(path).labels.tolist() == table.price.tolist()
+    assert len(knnlab.predict(houses(), path)) == rows
+
+
+@pytest.mark.parametrize("state", ["Good", "Ruined", "Very good"])
+def test_a_last_query_with_one_cell_is_still_a_query(state):
+    queries = pd.concat([houses(9), pd.DataFrame({"state": [state]})])
+    assert len(knnlab.predict(houses(), queries)) == 10
+
+
+@pytest.mark.parametrize("x", [[1, 2, 3], [1, 3, 2], [1, 1, 1, 1, 4]])
+def test_a_class_called_average_stays(x):
+    labels = ["Poor", "Good", "Poor", "Good"][: len(x) - 1] + ["Average"]
+    assert len(load_dataset({"x": x, "grade": labels})) == len(x)

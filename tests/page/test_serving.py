@@ -90,7 +90,7 @@ def test_a_teacher_hands_out_a_question(context, tmp_path, monkeypatch, capsys):
         visitor.press("Copy as Python")
         exec(visitor.download("knn_run.py").read_text(), {})
         visitor.page.close()
-    assert capsys.readouterr().out == "blue (ambiguous)\n"
+    assert capsys.readouterr().out == "query 1: blue (ambiguous)\n"
 
 
 @pytest.mark.parametrize(

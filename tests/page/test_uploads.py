@@ -6,8 +6,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import knnlab
 from knnlab import limits
 from knnlab.page.state import files
+from knnlab.page.state.script import script
 from knnlab.page.state.sources import Offer
 from knnlab.page.state.visit import Visit
 
@@ -129,7 +131,7 @@ def test_a_teachers_queries_outlast_a_new_scale_and_reach_the_script(question):
     question.do(question.hand.place, "blue, 7")
     question.do(question.bench.rebuild, scale="minmax")
     names = {}
-    exec(files.script(question.bench), names)
+    exec(script(question.bench), names)
     for model in question.bench.model, names["model"]:
         assert model.confusion_matrix.tolist() == [[0, 0], [0, 2]]
     question.do(question.bench.undo_all)
@@ -156,3 +158,45 @@ def test_work_in_the_empty_world_comes_back_from_its_files():
     assert next(iter(visit.bench.model.queries)).reach == pytest.approx(5**0.5)
     visit.do(visit.bench.undo)
     assert visit.bench.model.count_queries == 0
+
+
+def test_a_saved_world_comes_back_with_its_columns_and_gaps(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("e.csv").write_text("room,x,grade\n1,1,1\n2,2,1\n3,8,2\n3,9,3\n")
+    Path("q.csv").write_text("room,x\n3,\n1,5\n")
+    options = {"k": 3, "categories": "room", "task": "classification"}
+    visit = Visit(Offer.of("e.csv", options, "q.csv"))
+    saved = files.examples_csv(visit.bench), files.predictions_csv(visit.bench)
+    for text, use in zip(saved, (visit.load_draft, visit.ask_draft), strict=True):
+        visit.do(visit.start_draft)
+        visit.do(visit.receive, "saved.csv", text.encode())
+        visit.do(use)
+    assert visit.bench.source.title == "saved.csv"
+    assert files.predictions_csv(visit.bench) == saved[1]
+    assert predictions(visit).x.tolist() == ["", "5.0"]
+
+
+def test_k_is_changed_in_one_place_in_the_script():
+    visit = Visit(Offer())
+    visit.do(visit.hand.take, "example")
+    visit.do(visit.hand.click, (5, 1.5))
+    text, names = script(visit.bench), {}
+    assert ", 5.0, 1.5])" in text
+    exec(text.replace("model.k = 5", "model.k = 45"), names)
+    visit.do(visit.bench.adjust, k=45)
+    assert (names["model"].ticks, names["model"].log_loss) == (45, visit.bench.model.log_loss)
+
+
+def test_leave_one_out_on_the_page():
+    visit = Visit(Offer())
+    visit.do(visit.sweeper.change, loo=True)
+    visit.do(visit.sweeper.start)
+    visit.sweeper.thread.join()
+    pd.testing.assert_frame_equal(
+        visit.sweeper.found.results, knnlab.sweep("iris", loo=True).results
+    )
+
+
+def test_a_class_called_blue_is_drawn_blue():
+    amber, blue = uploaded("x,c\n" + "1,amber\n2,blue\n" * 6).scene.about["inks"][:2]
+    assert blue["colour"] == "#0072B2" != amber["colour"]

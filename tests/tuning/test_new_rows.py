@@ -7,6 +7,7 @@ from sklearn.metrics import f1_score
 
 import knnlab
 from knnlab.experiments import summary
+from knnlab.experiments.tuning import words
 
 
 def loans(rows=200, seed=0):
@@ -116,7 +117,10 @@ def test_the_command_refits_and_tells_of_its_cut_off_and_of_commas(run):
     loans(300, seed=2).to_csv("all.csv", index=False)
     new = loans(30, seed=1).eval("amount = amount + 0.5")
     new.to_csv("new.csv", index=False, sep=";", decimal=",")
-    done = run("predict", "old.knn", "new.csv", "--refit", "all.csv", "-o", "out.csv")
+    assert "300 examples" in run("refit", "old.knn", "all.csv", "-o", "all.knn").err
+    for name in "rows.knn", "book.xlsx#Scored":
+        assert run("predict", "all.knn", "new.csv", "-o", name).code == 2
+    done = run("predict", "all.knn", "new.csv", "-o", "out.csv")
     afresh = knnlab.predict("all.csv", new, positive="Default", threshold=0.2)
     assert pd.read_csv("out.csv").prediction.tolist() == afresh.prediction.tolist()
     assert "'Default' from a probability of 0.2 up" in done.err and "decimal commas" in done.err
@@ -127,3 +131,29 @@ def test_a_sweep_says_that_it_neglects_the_rare_class():
     rare = (table.status == "Default").sum()
     said = " ".join(summary.remarks(knnlab.sweep(table, k=99)))
     assert f"finds 0 of the {rare} rows" in said and f"accuracy {1 - rare / 200:.4f}" in said
+
+
+def test_one_row_may_be_a_dict_or_a_series(model):
+    new = loans(3, seed=1)
+    expected = model.predict(new).prob_Default[1]
+    for row in new.iloc[1], new.iloc[1].to_dict():
+        assert model.predict(row).prob_Default.tolist() == [expected]
+
+
+def test_a_recipe_tells_of_lost_zeros_and_of_uneven_columns(caplog):
+    table = {"count": [0, 0, 1, 5, None], "amount": [1e3, 5e3, 2e3, 9e3, 4e3], "c": list("aabbb")}
+    steps = [{"derive": "count", "formula": "log(count)"}, {"impute": "*"}]
+    knnlab.fit(table, recipe={"steps": steps})
+    assert "no result in 2 rows" in caplog.text and "'amount' varies over 100" in caplog.text
+    caplog.clear()
+    knnlab.fit(table, recipe={"steps": [{"impute": "*"}, {"normalise": "*"}]})
+    assert not caplog.text
+
+
+def test_the_reports_cut_offs_give_their_recalls():
+    found = knnlab.tune(loans(400), k=25, kernel="gaussian", positive="Default", shuffles=0)
+    late = found.cv_predictions.query("observed == 'Default'").prob_Default
+    rows = [list(map(float, row)) for row in words.cut_offs(found).rows]
+    assert len(rows) > 3
+    for threshold, recall, *_ in rows:
+        assert (late >= threshold).mean() == pytest.approx(recall, abs=1e-4)

@@ -1,12 +1,13 @@
-"""`knnlab predict`."""
+"""`knnlab predict` and `knnlab refit`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import knnlab
 from knnlab.cli import options as shared
-from knnlab.cli.options import Force, OutFile, option, taking
+from knnlab.cli.options import Data, Force, OutFile, option, taking
 from knnlab.cli.terminal import deliver, printable, tell
 from knnlab.messages import InputError
 
@@ -24,9 +25,6 @@ def predict(
     explain: Annotated[
         bool, Option("--explain", help="Show the tables of a hand solution, not a CSV.")
     ] = False,
-    refit: Annotated[
-        str | None, Option(metavar="DATA", help="Give a saved model these rows as its examples.")
-    ] = None,
     out: OutFile = None,
     force: Force = False,
     **options: Any,
@@ -41,17 +39,17 @@ def predict(
     from knnlab.data.workbook import workbook_bytes
     from knnlab.data.writing import check_file, csv_text, is_workbook_name
     from knnlab.experiments.grid import values_of_k
-    from knnlab.experiments.saved import model_in
+    from knnlab.experiments.saved import is_model, model_in
 
     if out is not None:
         check_file(
             out,
             force=force,
-            inputs=[model_in(train), queries, refit, options["recipe"]],
+            inputs=[model_in(train), queries, options["recipe"]],
             workbook=not explain,
         )
-    if explain and refit:
-        raise InputError("Give --explain or --refit, not both.")
+    if is_model(out):
+        raise InputError(f"predict writes rows, and {out} would be a model. See `knnlab refit`.")
     if explain:
         tables = knnlab.explain(train, queries, **options)
         deliver(printable(f"{tables}\n"), out)
@@ -61,8 +59,6 @@ def predict(
         if more:
             raise InputError("predict takes one k. For several, use --explain or `knnlab sweep`.")
     model = knnlab.fit(train, **options)
-    if refit is not None:
-        model = model.refit(refit)
     if is_workbook_name(out):
         deliver(workbook_bytes(model.predict(queries, typed=True)), out)
         return
@@ -70,3 +66,22 @@ def predict(
     deliver(csv_text(answered), out)
     if Habits(answered, separator=",").marks == {","}:
         tell("This CSV mixes your decimal commas with points. -o FILE.xlsx avoids that.")
+
+
+def refit(
+    model: Annotated[str, Argument(metavar="MODEL", help="A saved model.")],
+    data: Data,
+    out: Annotated[Path, Option("-o", "--out", metavar="FILE", help="Write the new model here.")],
+    force: Force = False,
+) -> None:
+    """Give a saved model other examples. Its columns, weights and settings stay.
+
+    Example: knnlab refit results/model.knn penguins -o all_rows.knn
+    """
+    from knnlab.data.writing import check_file
+    from knnlab.experiments.saved import model_in
+
+    check_file(out, force=force, inputs=[model_in(model), data])
+    refitted = knnlab.load(model).refit(data)
+    refitted.save(out, force=force)
+    tell(f"Wrote {out}, with {len(refitted.training):,} examples.")

@@ -21,7 +21,10 @@ ID_NAME = re.compile(
 NUMBER_NAME = re.compile(
     r"(?i:(.*[ _.-])?(no|nr|num|number|ref|reference|key|serial|sample)\.?|.*#)|.*[a-z](No|Number)"
 )
-TEXT_NAME = re.compile(r"(?i)((first|last|full|student|pupil)[ _.-]?)?name|nombre")
+TEXT_NAME = re.compile(
+    r"(?i)(.*[ _.-]|first|last|full|sur)?name|student|pupil|person|patient|customer|client"
+    r"|example|point|case|nombre|alumn[oa]|estudiante|persona|paciente|cliente|ejemplo|punto"
+)
 FOLD_NAME = re.compile(r"(?i)((cv|k)[ _.-]?)?fold([ _.-]?(id|no|number))?")
 SIDES = frozenset({"train", "training", "test", "testing", "valid", "validation", "val"})
 AXIS_NAME = re.compile(r"(?i)[a-z]\d*|.*(year|month|week|day|hour|time|step|period|age)s?")
@@ -95,7 +98,8 @@ def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:
     is_id = bool(ID_NAME.fullmatch(name))
     if kind == "category":
         rows, distinct = features[name].count(), len(features[name].cat.categories)
-        enough = 2 if is_id or TEXT_NAME.fullmatch(name) else 10
+        is_named = is_id or TEXT_NAME.fullmatch(name)
+        enough = 2 if is_named else 4 if _are_numbered(features[name]) else 10
     elif kind == "number" and (is_id or NUMBER_NAME.fullmatch(name)):
         values = features[name].dropna()
         rows, distinct = len(values), values.nunique() * (values % 1 == 0).all()
@@ -105,6 +109,15 @@ def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:
     # Some rows may have been entered twice.
     mostly = rows >= 20 and distinct >= rows * (0.4 if is_id else 0.75)
     return bool(distinct == rows >= enough or mostly)
+
+
+def _are_numbered(column: pd.Series) -> bool:
+    """Whether a few levels are one word with a running number, as D1, D2 and D3 are."""
+    levels = column.cat.categories
+    if not 0 < len(levels) < 10:
+        return False
+    stem = levels[0].rstrip("0123456789")
+    return set(levels) == {f"{stem}{number + 1}" for number in range(len(levels))}
 
 
 def divides_rows(features: pd.DataFrame, name: str) -> bool:

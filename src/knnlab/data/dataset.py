@@ -64,10 +64,14 @@ class Dataset:
             return self.labels
         return pd.Index(self.classes).get_indexer(self.labels).astype(np.intp)
 
-    @property
+    @cached_property
     def name_column(self) -> str | None:
-        """The first identifier that is text. A number beside an agent would pass for its label."""
-        return next((name for name in self.identifiers if self.others[name].dtype == "str"), None)
+        """A column of text that names the rows. A number beside an agent would pass for a label."""
+        texts = [name for name in self.others if self.others[name].dtype == "str"]
+        distinct = (name for name in texts if self.others[name].nunique() == len(self))
+        return next((name for name in self.identifiers if name in texts), None) or next(
+            distinct, None
+        )
 
     @property
     def prepared_columns(self) -> int:

@@ -1,6 +1,7 @@
 """From a user's data to a Dataset: choose the columns, read each one, and find the classes."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,11 @@ from knnlab.data.columns import (
     is_identifier,
 )
 from knnlab.data.dataset import Dataset
+from knnlab.data.footer import without_footer
 from knnlab.data.kinds import PLAIN, Reading, are_codes, plain_column, read_columns
 from knnlab.data.labels import classes_of, notify_of_rare, positive_of, read_labels
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table, label_column
-from knnlab.data.totals import without_totals
 from knnlab.messages import InputError, notify
 
 DEFAULT_COLUMNS = Columns()
@@ -42,6 +43,7 @@ def load_dataset(
         if labels is None and replace(columns, reserved=()) == DEFAULT_COLUMNS:
             return _with_reserved(data, columns.reserved)
         return _choose_again(data, labels, columns)
+    _notify_of_other_order(data, labels)
     table = as_table(data, no_header=columns.no_header)
     if bundled := bundled_as(data):
         columns = replace(columns, reserved=(*columns.reserved, *bundled.reserved))
@@ -49,7 +51,13 @@ def load_dataset(
         if find_column(target, table.columns, table.name) == bundled.target:
             columns = replace(columns, target=target, task=columns.task or bundled.task)
     with table.locating():
-        return _dataset(without_totals(table) if labels is None else table, labels, columns)
+        return _dataset(without_footer(table) if labels is None else table, labels, columns)
+
+
+def _notify_of_other_order(data: Any, labels: Any) -> None:
+    are_indexed = isinstance(data, pd.DataFrame) and isinstance(labels, pd.Series)
+    if are_indexed and not data.index.equals(labels.index):
+        notify("The rows and the labels have different indexes. They are paired by position.")
 
 
 def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
@@ -149,6 +157,13 @@ def _useful(
             f"Left out {counted(len(identifiers), 'identifier')}: {listing(identifiers)}. "
             "To use such a column, list it in --features."
         )
+    for name in rest:
+        is_text = readings.get(name, PLAIN).kind == "category" and len(rest) > 1
+        if is_text and len(features[name].cat.categories) == len(features) > 3:
+            notify(
+                f"Column {quote(name)} differs in every row. If it only names them, leave the "
+                "column out with --ignore."
+            )
     if dividers:
         notify(
             f"Left out {listing(dividers)}: such a column only divides the rows. To divide them by "

@@ -18,11 +18,11 @@ from knnlab.data.cells import (
 )
 from knnlab.data.columns import matching
 from knnlab.data.dataset import Dataset
+from knnlab.data.footer import without_footer
 from knnlab.data.kinds import KINDS, Reading, read_columns
 from knnlab.data.levels import spelled_like
 from knnlab.data.sources import as_table
 from knnlab.data.table import Table
-from knnlab.data.totals import without_totals
 from knnlab.messages import InputError, notify
 
 
@@ -74,10 +74,18 @@ def load_queries(
     if isinstance(data, Dataset):
         data = data.features
     schema = Schema.of(training)
-    table = without_totals(table_like(data, schema, name, list(schema.features)))
+    if _is_one_row(data, schema):
+        data = one_row(data)
+    table = without_footer(table_like(data, schema, name, list(schema.features)))
     if table.empty_rows:
         notify(f"Left out {counted(table.empty_rows, 'empty row')} of {table.name}.")
     return table, features_of(table, schema, training)
+
+
+def _is_one_row(data: object, schema: Schema) -> bool:
+    if isinstance(data, pd.Series):
+        return not data.index.intersection(list(schema.features)).empty
+    return isinstance(data, Mapping) and all(np.ndim(value) == 0 for value in data.values())
 
 
 def one_row(values: Any) -> Any:

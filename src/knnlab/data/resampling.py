@@ -96,7 +96,11 @@ class Resampling:
         """The resamples of a dataset, for every way but `test`, which brings rows of its own."""
         if len(dataset) < 2:
             raise InputError(f"Resampling needs 2 rows or more, but there are {len(dataset)}.")
-        if self.loo:
+        # A fold of one row has no kappa or f1 of its own, so such folds are better pooled.
+        too_few = not self.given and self.repeats == 1 and len(dataset) < DEFAULT_FOLDS
+        if too_few:
+            notify(f"There are only enough rows for {len(dataset)} folds of one, scored together.")
+        if self.loo or too_few:
             return [Split(np.arange(len(dataset)), np.arange(len(dataset)), loo=True)]
         if self.fold_column is not None:
             return _named_folds(dataset, self.fold_column)

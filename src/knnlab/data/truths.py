@@ -14,11 +14,11 @@ from knnlab.data.cells import (
 )
 from knnlab.data.columns import matching
 from knnlab.data.dataset import Dataset
+from knnlab.data.footer import without_footer
 from knnlab.data.kinds import plain_column
 from knnlab.data.labels import classes_of, place_of, read_labels
 from knnlab.data.queries import Schema, columns_for, features_of, table_like
 from knnlab.data.table import Table, label_column
-from knnlab.data.totals import without_totals
 from knnlab.messages import notify
 
 
@@ -52,7 +52,7 @@ def with_test_rows(dataset: Dataset, data: object, labels: object = None) -> Dat
     needed = [*schema.features, schema.target] if labels is None else list(schema.features)
     table = table_like(data, schema, "test", needed)
     if labels is None:
-        table = without_totals(table)
+        table = without_footer(table)
         column = table.cells[columns_for([schema.target], table)[0]]
     else:
         column = label_column(labels, table)

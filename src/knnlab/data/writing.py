@@ -63,6 +63,10 @@ def check_file(
     with _writing(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file, such as {path / 'out.csv'}.")
+        if file_and_sheet(path)[1] is not None:
+            raise InputError(
+                f"{path} names a sheet, and a workbook is never added to. Name a file."
+            )
         other_format = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
         if other_format and not (workbook and is_workbook_name(path)):
             formats = "CSV or xlsx" if workbook else "CSV"

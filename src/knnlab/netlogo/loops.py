@@ -15,6 +15,8 @@ Reporter = Callable[..., Any]
 
 def map(reporter: Reporter, *lists: Items) -> list[Any]:
     """Python's `map` stops at the end of the shortest list. NetLogo's refuses unequal lists."""
+    if not callable(reporter):
+        raise InputError(f"map takes a reporter and then the lists, but {reporter!r} came first.")
     lengths = sorted({len(items) for items in lists})
     if len(lengths) > 1:
         raise InputError(f"map needs lists of one length, but was given lengths {lengths}.")

@@ -9,10 +9,10 @@ import numpy as np
 
 from knnlab import limits
 from knnlab.arrays import Floats
-from knnlab.data.cells import quote
+from knnlab.data.cells import counted, quote
 from knnlab.data.recipes.formula import Formula
 from knnlab.data.recipes.sheet import Action, Column, Sheet
-from knnlab.messages import InputError
+from knnlab.messages import InputError, notify
 
 Step = Mapping[str, Any]
 
@@ -28,6 +28,13 @@ def _derive(name: str, formula: Formula, found: dict[str, str | None], sheet: Sh
     absent = Column(np.zeros(sheet.rows), ())
     used = {term: sheet.columns[at] if at else absent for term, at in found.items()}
     values = formula.value({term: column.values for term, column in used.items()})
+    if sheet.whole:
+        had_gap = np.any([np.isnan(column.values) for column in used.values()], axis=0)
+        if lost := int(np.count_nonzero(np.isnan(values) & ~had_gap)):
+            notify(
+                f"The formula of {quote(name)} has no result in {counted(lost, 'row')}, as for "
+                "log(0) or 1 / 0, so those are gaps. To keep zeros, write it as in log(x + 1)."
+            )
     sheet.columns[name] = Column(np.broadcast_to(values, sheet.rows), _sources(*used.values()))
 
 

@@ -19,7 +19,7 @@ from knnlab.data.levels import Level, notify_of_unseen
 from knnlab.data.recipes import grammar
 from knnlab.data.recipes.level_steps import Dummies
 from knnlab.data.recipes.sheet import Action, Sheet
-from knnlab.messages import InputError, reading
+from knnlab.messages import InputError, notify, reading
 
 BUNDLED = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
 
@@ -59,9 +59,19 @@ class Recipe:
         columns = {} if self.columns is None else {"columns": self.columns}
         return {"version": grammar.VERSION, **columns, "steps": self.steps}
 
+    @np.errstate(all="ignore")
     def check(self, features: pd.DataFrame) -> None:
         """Try the steps on a whole table, to find slips before the work. Nothing is kept."""
-        self._fit(Sheet.of(features, whole=True))
+        sheet = Sheet.of(features, whole=True)
+        names = self._fit(sheet).names
+        variances = sheet.numbers(names).var(axis=0)
+        varying = np.flatnonzero(variances)
+        if len(varying) > 1 and variances.max() > 100**2 * variances[varying].min() > 0:
+            widest, narrowest = (names[varying[at]] for at in variances[varying].argsort()[[-1, 0]])
+            notify(
+                f"After the recipe, {quote(widest)} varies over 100 times as much as "
+                f"{quote(narrowest)}, and outweighs it. A normalise step would even them out."
+            )
 
     def fit(self, features: pd.DataFrame, labels: Labels | None = None) -> "FittedRecipe":
         return self._fit(Sheet.of(features))
@@ -122,7 +132,7 @@ def _points(sheet: Sheet) -> Floats:
         made = f", which comes from {listing(sources)}" if set(sources) - {name} else ""
         raise InputError(
             f"The recipe leaves a gap, or a result that is no number, in column {quote(name)}"
-            f"{made}. Add an impute step after the step that makes it, or fill the gap."
+            f"{made}. Correct the formula that makes it, or add an impute step after it."
         )
     if (large := (np.abs(points) > limits.MAX_MAGNITUDE).any(axis=0)).any():
         raise InputError(

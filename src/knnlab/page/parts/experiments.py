@@ -6,7 +6,18 @@ import solara
 
 from knnlab.experiments.results import FILES
 from knnlab.knn.settings import DISTANCES, KERNELS
-from knnlab.page.parts.fields import Button, Entry, Plot, choice, div, download, html, slider, tag
+from knnlab.page.parts.fields import (
+    Button,
+    Entry,
+    Plot,
+    check,
+    choice,
+    div,
+    download,
+    html,
+    slider,
+    tag,
+)
 from knnlab.page.parts.monitors import MatrixView, readouts
 from knnlab.page.state.chart import clicked_k
 from knnlab.page.state.screen import Sweeping
@@ -49,7 +60,10 @@ def _form(visit: Visit, now: Sweeping) -> Any:
         several("kernel", KERNELS),
         several("distance", DISTANCES),
         entry("p", "values of p", "") if "minkowski" in form.distance else None,
-        div("knn-row", entry("folds", "folds", "10"), entry("repeats", "repeats", "1")),
+        check("leave one row out", form.loo, lambda new: visit.do(sweeper.change, loo=new)),
+        None
+        if form.loo
+        else div("knn-row", entry("folds", "folds", "10"), entry("repeats", "repeats", "1")),
         choice("metric", metric, now.metrics, lambda new: visit.do(sweeper.change, metric=new)),
         div(
             "knn-row",
@@ -88,7 +102,7 @@ def Results(visit: Visit, found: Findings) -> Any:
             slider("setting", found.place, (0, found.count - 1, 1), browse),
             div("knn-note", "The folds' matrices, added up.") if found.matrix else None,
             MatrixView(found.matrix, None) if found.matrix else None,
-            div("knn-note", "Means over the folds. (7 of 10) says that 3 had no such score."),
+            div("knn-note", found.method),
             readouts(found.monitors),
             Button("Use in the world", lambda: visit.do(sweeper.use)),
         ),

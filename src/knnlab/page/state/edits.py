@@ -23,15 +23,16 @@ class Add:
     label: Any
 
     def apply(self, roll: Roll) -> None:
-        self.position = roll.units.placed(self.values, np.zeros(len(roll.units.names)))
-        roll.add(self.key, self.is_example, self.position, self.label)
+        position = roll.units.placed(self.values, np.zeros(len(roll.units.names)))
+        roll.add(self.key, self.is_example, position, self.label)
+        self.where = roll.units.code(position)
 
     def undo(self, roll: Roll) -> None:
         roll.take_out(self.key)
 
     def code(self) -> list[str]:
         breed = "knnlab.Example" if self.is_example else "model.query_type"
-        sprouted = f"model.sprout({breed}, {self.position.tolist()}, {self.label!r})"
+        sprouted = f"model.sprout({breed}, {self.where}, {self.label!r})"
         return [f"agents[{self.key!r}] = {sprouted}"]
 
 
@@ -72,7 +73,8 @@ class Change:
         agent = roll.agents[self.key]
         self.before = agent.position.copy(), known_label(agent)
         self.attribute = label_attribute(agent)
-        agent.position = self.position = roll.units.placed(self.values, agent.position)
+        agent.position = roll.units.placed(self.values, agent.position)
+        self.where = roll.units.code(agent.position)
         if self.label is not None:
             setattr(agent, self.attribute, self.label)
 
@@ -83,7 +85,7 @@ class Change:
 
     def code(self) -> list[str]:
         agent = f"agents[{self.key!r}]"
-        moved = [f"{agent}.position = {self.position.tolist()}"] if self.values else []
+        moved = [f"{agent}.position = {self.where}"] if self.values else []
         relabelled = [] if self.label is None else [f"{agent}.{self.attribute} = {self.label!r}"]
         return moved + relabelled
 

@@ -1,6 +1,5 @@
-"""What a visitor can take away: tables of the agents, and a script that makes the same result."""
+"""What a visitor can take away: tables of the agents."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,9 @@ import pandas as pd
 
 from knnlab.data.writing import csv_text
 from knnlab.experiments.predict import with_answers
-from knnlab.knn.settings import Settings
-from knnlab.messages import InputError
+from knnlab.messages import InputError, notify
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.roll import known_label
-from knnlab.page.state.scoreboard import has_no_truths
-from knnlab.page.state.sources import TableWorld, keywords
 
 
 def table_rows(bench: Bench, agents: list[Any]) -> pd.DataFrame:
@@ -28,26 +24,31 @@ def table_rows(bench: Bench, agents: list[Any]) -> pd.DataFrame:
     given = dataset.features.iloc[at].reset_index(drop=True)
     at_first = bench.roll.units.frame(model.preparation.transform(given))
 
-    def filled(column: pd.Series, name: str) -> pd.Series:
-        """With what only a query's own table knows: its name, or a level that no example has."""
-        if not bench.roll.asked:
-            return column
-        pairs = zip(column, agents, strict=True)
-        cells = [bench.roll.given(one, name) if pd.isna(cell) else cell for cell, one in pairs]
-        return pd.Series(cells, dtype=object)
-
     for name in now.columns:
         untouched = (at >= 0) & (now[name].to_numpy() == at_first[name].to_numpy())
         untouched |= (at >= 0) & now[name].isna().to_numpy()  # a level that no example has
         now[name] = np.where(untouched, np.asarray(given[name]), now[name])
-        if name in bench.roll.units.categories:
-            now[name] = filled(now[name], name)
+        now[name] = _as_asked(bench, agents, name, now[name])
         if getattr(dataset.readings.get(name), "kind", "") == "date":
             now[name] = pd.to_datetime(now[name], unit="D", errors="coerce").dt.round("s")
     for name in reversed(dataset.identifiers):
         names = dataset.others[name].astype(object).iloc[at].reset_index(drop=True)
-        now.insert(0, name, filled(names.where(at >= 0), name))
+        now.insert(0, name, _as_asked(bench, agents, name, names.where(at >= 0)))
     return now
+
+
+def _as_asked(bench: Bench, agents: list[Any], name: str, column: pd.Series) -> pd.Series:
+    """With what only a query's own table knows: its name, a level that no example has, or a gap."""
+    roll = bench.roll
+    if not roll.asked:
+        return column
+    cells = column.tolist()
+    for at, agent in enumerate(agents):
+        if agent.unique_id in roll.asked and pd.isna(cells[at]):
+            cells[at] = roll.given(agent, name)
+        elif agent.unique_id in roll.asked and roll.units.is_filler(name, cells[at]):
+            cells[at] = None if pd.isna(roll.given(agent, name)) else cells[at]
+    return pd.Series(cells, dtype=column.dtype if column.dtype.kind == "f" else object)
 
 
 def _labelled(bench: Bench, agents: list[Any]) -> pd.DataFrame:
@@ -58,6 +59,11 @@ def _labelled(bench: Bench, agents: list[Any]) -> pd.DataFrame:
 
 
 def examples_csv(bench: Bench) -> str:
+    if bench.edits and bench.model.preparation.origin.any():
+        notify(
+            "This world keeps the scale that it had before your edits. Uploaded again, the file "
+            "is scaled afresh, so answers can differ. Copy as Python keeps them exactly."
+        )
     return csv_text(_labelled(bench, bench.census.examples))
 
 
@@ -70,37 +76,3 @@ def predictions_csv(bench: Bench) -> str:
     names = np.array(classes, dtype=object) if classes else None
     answered = with_answers(_labelled(bench, queries), view.votes, names)
     return csv_text(answered.assign(prediction=chosen))  # a query may have a rule of its own
-
-
-def script(bench: Bench) -> str:
-    """Python that builds the model on the screen, and prints its result."""
-    model, source, usual = bench.model, bench.source, asdict(Settings())
-    settings = {
-        name: value
-        for name, value in asdict(model.settings).items()
-        if name == "k" or value != usual[name]
-    }
-    lines = ["import knnlab"]
-    asked = source.asked if isinstance(source, TableWorld) else None
-    if isinstance(source, TableWorld) and not bench.edits:
-        lines += ["", source.call(settings | bench.options)]
-        lines += [f"model.add_queries({asked.table.name!r})"] if asked else []
-        lines += ["model.run_model()" if model.ticks == model.k else f"model.go_to({model.ticks})"]
-    else:
-        lines += ["from knnlab.knn.settings import Settings", ""]
-        lines += [source.call(bench.options) if isinstance(source, TableWorld) else source.code]
-        if bench.edits:
-            lines += ["", "# Your edits. Positions are in the model's space, after any scaling."]
-            lines += [f"agents = {{agent.{bench.roll.keyed_by}: agent for agent in model.agents}}"]
-            lines += asked.code() if asked else []
-            lines += [line for edit in bench.edits for line in edit.code()]
-        lines += ["", f"model.settings = Settings({', '.join(keywords(settings))})"]
-        lines += [f"model.go_to({model.ticks})"]
-    lines.append("")
-    if not has_no_truths(model):
-        shown = ("classes", "confusion_matrix", "accuracy") if model.known_classes else ("rmse",)
-        lines += [f"print(model.{name})" for name in shown]
-    if any(query.truth is None for query in bench.census.queries):
-        lines += ["for query in model.queries.select(lambda query: query.truth is None):"]
-        lines += ['    print(query.label, "(ambiguous)" if query.ambiguous else "")']
-    return "\n".join([*lines, ""])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,20 @@ from knnlab.model import KNNModel
 from knnlab.palette import COLOURS
 
 CLASS_COLOURS = (*COLOURS[:6], "#882255", "#999933", "#332288", "#444444")
+NAMED_COLOURS = {
+    name: colour
+    for names, colour in {
+        "blue azul": "#0072B2",
+        "orange naranja": "#E69F00",
+        "green verde": "#009E73",
+        "pink rosa": "#CC79A7",
+        "red rojo": "#CC3311",
+        "yellow amarillo": "#D4C300",
+        "purple morado": "#882255",
+        "black negro": "#444444",
+    }.items()
+    for name in names.split()
+}
 # SVG paths around (0, 0). Their count shares no factor with the colours', so 70 classes differ.
 SHAPES = (
     "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0Z",
@@ -48,7 +63,7 @@ class Inks:
         self.classes = list(dict.fromkeys([*model.known_classes, *census.classes, *model.classes]))
         self.span: tuple[float, float] | None = None
         if self.classes:
-            self.all = [class_ink(at, label) for at, label in enumerate(self.classes)]
+            self.all = class_inks(self.classes)
         else:
             from matplotlib import colormaps
 
@@ -76,6 +91,9 @@ class Inks:
         return np.array([list(bytes.fromhex(ink.colour[1:])) for ink in self.all], dtype=np.float64)
 
 
-def class_ink(place: int, label: Any) -> Ink:
-    colour = CLASS_COLOURS[place % len(CLASS_COLOURS)]
-    return Ink(colour, SHAPES[place % len(SHAPES)], cell_text(label))
+def class_inks(classes: Sequence[Any]) -> list[Ink]:
+    """A class that is called red is drawn red. The others take the remaining colours in turn."""
+    names = list(map(cell_text, classes))
+    own = [NAMED_COLOURS.get(name.lower()) for name in names]
+    spare = cycle([colour for colour in CLASS_COLOURS if colour not in own])
+    return list(map(Ink, (colour or next(spare) for colour in own), cycle(SHAPES), names))

@@ -44,6 +44,7 @@ class Inspection:
 
 def inspect(agent: Agent, bench: Bench) -> Inspection:
     row = table_rows(bench, [agent]).iloc[0]
+    row = row[row.notna() | ~row.index.isin(bench.model.dataset.identifiers)]
     values = [(name, "gap" if pd.isna(value) else cell_text(value)) for name, value in row.items()]
     vote = _vote(agent, bench) if isinstance(agent, Query) else {}
     more = max(len(values) - MOST_VALUES, 0)

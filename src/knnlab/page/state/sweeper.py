@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from knnlab import limits
+from knnlab.arrays import Ints
 from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
 from knnlab.data.loading import load_dataset
@@ -22,7 +23,7 @@ from knnlab.messages import InputError, notify
 from knnlab.page.state import work
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.chart import Axis, Chart, k_axis
-from knnlab.page.state.inks import CLASS_COLOURS, class_ink
+from knnlab.page.state.inks import CLASS_COLOURS, class_inks
 from knnlab.page.state.markup import PLOTTING, render
 from knnlab.page.state.scoreboard import Matrix
 from knnlab.page.state.sources import TableWorld
@@ -43,6 +44,7 @@ class SweepForm:
     k: str = ""
     folds: str = ""
     repeats: str = "1"
+    loo: bool = False
     metric: str = ""
 
 
@@ -59,6 +61,7 @@ class Findings:
     setting: str
     matrix: Matrix | None
     monitors: list[tuple[str, str]]
+    method: str
 
 
 class Cancelled(Exception):
@@ -146,8 +149,7 @@ class Sweeper:
             distance_ties=bench.settings.distance_ties,
             vote_ties=bench.settings.vote_ties,
             scale=bench.options["scale"] if is_table else "none",
-            folds=folds,
-            repeats=repeats,
+            **({"loo": True} if form.loo else {"folds": folds, "repeats": repeats}),
             seed=bench.options["split_seed"],
             metric=form.metric if form.metric in bench.model.reporters else None,
         )
@@ -195,7 +197,7 @@ def _findings(found: Sweep, place: int) -> Findings:
     scores = [
         summary.mean_score(*one, len(found.scores)) for one in zip(means, counts, strict=True)
     ]
-    inks = [class_ink(at, label) for at, label in enumerate(found.classes)]
+    inks = class_inks(found.classes)
     return Findings(
         verdict=summary.verdict(found),
         notes=[summary.setting(found), *map(in_page_words, summary.remarks(found))],
@@ -206,7 +208,19 @@ def _findings(found: Sweep, place: int) -> Findings:
         setting=describe(found.grid[place], found.grid),
         matrix=Matrix.of(found.matrices[place], found.classes, inks) if inks else None,
         monitors=list(zip(found.metrics, scores, strict=True)),
+        method=_method(found, counts),
     )
+
+
+def _method(found: Sweep, counts: Ints) -> str:
+    """How the monitors were worked out."""
+    folds = len(found.scores)
+    if folds == 1:
+        return "Scores of all the predictions together."
+    text = "Each score is a mean over the folds, so it can differ from this matrix's own."
+    if ((counts > 0) & (counts < folds)).any():
+        text += " Brackets count the folds where it is defined."
+    return text if found.classes else "Each score is a mean over the folds."
 
 
 def _chart(found: Sweep, place: int) -> Chart:

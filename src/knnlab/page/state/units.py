@@ -1,5 +1,7 @@
 """Between positions in the model's space and values in the data's own units."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,7 @@ class Units:
     Attributes:
         numbers: How many columns are numbers. They come first.
         categories: For each category column, its levels and their prepared columns.
+        medians: What fills a gap in each number column.
     """
 
     def __init__(self, preparation: Preparation) -> None:
@@ -23,7 +26,9 @@ class Units:
         self.centre, self.spread = np.zeros(self.numbers), np.ones(self.numbers)
         self.constant = np.zeros(self.numbers, dtype=bool)
         self.categories: dict[str, tuple[list[str | None], slice]] = {}
+        self.medians: dict[str, float] = {}
         if isinstance(preparation, DefaultPreparation):
+            self.medians = dict(zip(preparation.numbers, preparation.median, strict=True))
             self.numbers = start = len(preparation.numbers)
             self.constant[:start] = np.isinf(preparation.spread)
             self.centre[:start] = preparation.centre
@@ -38,6 +43,15 @@ class Units:
         size = np.maximum(np.abs(values), np.abs(self.centre)).clip(1e-200)
         shift = 10.0 ** (DIGITS - np.ceil(np.log10(size)))
         return np.round(values * shift) / shift + 0.0  # adding zero turns -0 into 0
+
+    def is_filler(self, name: str, value: float) -> bool:
+        return name in self.medians and math.isclose(value, self.medians[name])
+
+    def code(self, point: Floats) -> str:
+        """Python for a position, in the data's units if those are all numbers."""
+        if len(self.medians) == len(self.names):
+            return f"model.position_of({self.values(point).tolist()})"
+        return str(point.tolist())
 
     def named(self, point: Floats, which: Flags) -> dict[str, float]:
         """Some of a point's values, which mean the same under any scale or split."""

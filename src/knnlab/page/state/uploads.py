@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from knnlab.data.columns import find_columns
 from knnlab.data.files import read_upload
+from knnlab.data.queries import Schema
 from knnlab.data.sources import as_table
 from knnlab.data.table import Table
 from knnlab.messages import InputError
@@ -31,15 +31,8 @@ class Draft:
         self.bench, self.all_examples, self.scale = bench, False, bench.options["scale"]
         self._file: tuple[str, bytes] | None = None
         if isinstance(source, TableWorld):
-            dataset = source.dataset
             self.data, self.all_examples = source.data, not bench.options["holdout"]
-            self.columns = {**source.columns, "target": dataset.target}
-            if self.columns.pop("ignore", None) or "features" in self.columns:
-                self.columns["features"] = dataset.features.columns.tolist()
-            if categories := self.columns.get("categories"):
-                self.columns["categories"] = find_columns(
-                    categories, as_table(self.data).columns, source.title
-                )
+            self.columns = _columns_of(source)
 
     @property
     def table(self) -> Table | None:
@@ -91,5 +84,24 @@ class Draft:
         return world
 
     def _take(self, table: Table, no_header: bool) -> None:
-        self.data = table
-        self.columns = {"target": table.columns[-1]} | ({"no_header": True} if no_header else {})
+        self.data, self.columns = table, {"target": table.columns[-1]}
+        dataset = self.bench.model.dataset
+        if {dataset.target, *dataset.features} <= set(table.columns):  # it is this world, saved
+            source = self.bench.source
+            chosen = _columns_of(source) if isinstance(source, TableWorld) else {}
+            task = {"task": dataset.task} if dataset.task == "classification" else {}
+            self.columns = task | chosen | {"target": dataset.target}
+        self.columns.pop("no_header", None)
+        if no_header:
+            self.columns["no_header"] = True
+
+
+def _columns_of(source: TableWorld) -> Options:
+    """A world's options, as the dialog shows them."""
+    dataset = source.dataset
+    columns = {**source.columns, "target": dataset.target}
+    if columns.pop("ignore", None) or "features" in columns:
+        columns["features"] = dataset.features.columns.tolist()
+    if "categories" in columns:
+        columns["categories"] = Schema.of(dataset).categories
+    return columns

@@ -9,7 +9,6 @@ from typing import Any
 from knnlab.data.catalogue import BUNDLED
 from knnlab.knn.settings import Settings
 from knnlab.messages import NO_MEMORY, InputError, check_choice, notices_to, notify, unheard
-from knnlab.page.state import files
 from knnlab.page.state.bench import Bench
 from knnlab.page.state.camera import Camera
 from knnlab.page.state.course import Course
@@ -19,6 +18,7 @@ from knnlab.page.state.player import Player
 from knnlab.page.state.replay import Replay
 from knnlab.page.state.scene import Painter, Scene
 from knnlab.page.state.screen import Screen, Screens
+from knnlab.page.state.script import script
 from knnlab.page.state.sources import EMPTY, FIRST_OPTIONS, Offer, Source, TableWorld
 from knnlab.page.state.sweeper import Sweeper
 from knnlab.page.state.uploads import Draft
@@ -177,7 +177,7 @@ class Visit:
             self.do(lambda: acting[name](*message["details"]))
 
     def copy_script(self) -> None:
-        self.script = files.script(self.bench)
+        self.script = script(self.bench)
         self.on_gift({"text": self.script})
 
     def give(self, name: str, make: Callable[[], str]) -> None:

@@ -43,5 +43,7 @@ def check_sweep(study: Study) -> None:
     check(queries * most_k, limits.MAX_PAGE_NEIGHBOURS, "neighbours in all", "Try a smaller k")
     votes = study.predictions * len(grid) * classes
     check(votes, limits.MAX_PAGE_SWEEP_VOTES, "votes", "Try fewer settings or repeats")
+    if study.problem.splits[0].loo:  # some rows may need a preparation of their own
+        check(len(dataset), limits.MAX_PAGE_LOO_ROWS, "rows to leave out", "Use folds")
     cost = study.predictions * len(dataset) * dataset.prepared_columns * study.effort
     check(cost, limits.MAX_PAGE_SWEEP_SEARCH, "steps of search", "Try fewer distances or repeats")

@@ -1,0 +1,47 @@
+"""Copy as Python: a script that makes the result on the screen."""
+
+from dataclasses import asdict
+
+from knnlab.knn.settings import Settings
+from knnlab.model import KNNModel
+from knnlab.page.state.bench import Bench
+from knnlab.page.state.scoreboard import has_no_truths
+from knnlab.page.state.sources import TableWorld
+
+
+def script(bench: Bench) -> str:
+    """Python that builds the model on the screen, and prints its result."""
+    model = bench.model
+    run = "model.run_model()" if model.ticks == model.k else f"model.go_to({model.ticks})"
+    return "\n".join(["import knnlab", "", *_building(bench), run, "", *_printing(model), ""])
+
+
+def _building(bench: Bench) -> list[str]:
+    source, usual = bench.source, asdict(Settings())
+    settings = {name: value for name, value in asdict(bench.settings).items() if value is not None}
+    asked = source.asked if isinstance(source, TableWorld) else None
+    if isinstance(source, TableWorld) and not bench.edits:
+        own = {
+            name: value for name, value in settings.items() if name == "k" or value != usual[name]
+        }
+        adding = [f"model.add_queries({asked.table.name!r})"] if asked else []
+        return [source.call(own | bench.options), *adding]
+    lines = [source.call(bench.options) if isinstance(source, TableWorld) else source.code]
+    if bench.edits:
+        lines += ["", "# Your edits"]
+        lines += [f"agents = {{agent.{bench.roll.keyed_by}: agent for agent in model.agents}}"]
+        lines += asked.code() if asked else []
+        lines += [line for edit in bench.edits for line in edit.code()]
+    return [*lines, "", *(f"model.{name} = {value!r}" for name, value in settings.items())]
+
+
+def _printing(model: KNNModel) -> list[str]:
+    shown = ("classes", "confusion_matrix", "accuracy") if model.known_classes else ("rmse",)
+    lines = [] if has_no_truths(model) else [f"print(model.{name})" for name in shown]
+    if any(query.truth is None for query in model.queries):
+        lines += [
+            "unscored = [query for query in model.queries if query.truth is None]",
+            "for number, query in enumerate(unscored, 1):",
+            '    print(f"query {number}:", query.label, "(ambiguous)" if query.ambiguous else "")',
+        ]
+    return lines
