@@ -1,6 +1,6 @@
 """A sweep: one search for each resample serves every k and every kernel."""
 
-from collections.abc import Generator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -51,17 +51,17 @@ def run(study: Study, progress: Progress | None = None, workers: Workers = HERE)
         if progress:
             progress(done / total)
 
-    def whole_resamples(mapped: Any) -> Generator[Scored, None, None]:
-        results = mapped(partial(_score, study.grid, unheard), study.parts)
+    def reported(results: Iterable[Scored]) -> Iterator[Scored]:
         for scored, split in zip(results, study.problem.splits, strict=True):
             advance(len(split.test) * len(study.grid))
             yield scored
 
+    unwatched = partial(_score, study.grid, unheard)
     if workers.elsewhere:  # there, nobody hears of progress until a whole resample is done
-        return Sweep(study, whole_resamples(workers.map))
+        return Sweep(study, reported(workers.map(unwatched, study.parts)))
     if _suits_threads(study):
-        with closing(whole_resamples(side_by_side)) as resamples:
-            return Sweep(study, resamples)
+        with closing(side_by_side(unwatched, study.parts)) as results:  # so a cancel stops them
+            return Sweep(study, reported(results))
     return Sweep(study, (_score(study.grid, advance, part) for part in study.parts))
 
 

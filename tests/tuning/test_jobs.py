@@ -144,3 +144,13 @@ def test_threads_give_identical_results_and_can_be_cancelled(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         knnlab.sweep("titanic", repeats=300, progress=cancel)
     assert threading.active_count() <= before
+
+
+def test_a_cancelled_sweep_leaves_no_thread_at_work():
+    def cancel(share):
+        raise InterruptedError
+
+    before = set(threading.enumerate())
+    with pytest.raises(InterruptedError) as kept:  # its traceback keeps every frame alive
+        knnlab.sweep("churn", repeats=5, progress=cancel)
+    assert kept.traceback and set(threading.enumerate()) <= before

@@ -4,7 +4,7 @@ The threads last for one loop only, so none is left over when a process forks.
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -53,7 +53,9 @@ def share(
         _run(lambda stopped: _take_pieces(work, starts, step, items, stopped), threads)
 
 
-def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+def side_by_side(
+    work: Callable[[Task], Result], tasks: Sequence[Task]
+) -> Generator[Result, None, None]:
     """`map`, with a core for each task at a time. Ctrl-C waits for the tasks that have begun."""
     with _claim() as free:
         pool = ThreadPoolExecutor(free, initializer=_one_core.set, initargs=(True,))
