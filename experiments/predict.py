@@ -11,10 +11,12 @@ from knnlab.arrays import Labels
 from knnlab.data.cells import cell_text, listing, quote
 from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
+from knnlab.data.dates import dates_of
 from knnlab.data.loading import load_dataset
 from knnlab.data.preparation import Preparation, Preparer
 from knnlab.data.problem import Prepared, dataset_and_preparer
-from knnlab.data.queries import Schema, load_queries
+from knnlab.data.queries import Schema, columns_for, load_queries
+from knnlab.data.table import Table
 from knnlab.data.writing import check_file, write_file
 from knnlab.experiments import saved
 from knnlab.knn.settings import Settings, check_k, fitting
@@ -58,7 +60,7 @@ class Predictor:
 
         Args:
             queries: A file, rows of values, or a DataFrame, whose index the result keeps.
-            typed: Give a file's numbers as numbers, and not as the text that it holds.
+            typed: Give a file's numbers and dates as such, and not as the text that it holds.
             settings: Others than the model's own, such as `k` or `threshold`.
         """
         if settings:
@@ -67,7 +69,7 @@ class Predictor:
         self.preparation.notify_unseen(features)
         self._notify_of_strangers(features)
         votes = self.voters.predict(self.preparation.transform(features), self.settings)
-        given = table.frame(strict=False) if typed else table.cells
+        given = self._typed(table, features) if typed else table.cells
         answered = with_answers(given, votes, self.classes)
         if isinstance(queries, pd.DataFrame):
             answered.index = queries.index[: len(answered)]  # without any rows of totals
@@ -94,6 +96,13 @@ class Predictor:
         dataset = load_dataset(data, labels, columns)
         check_k(self.settings.k, len(dataset))
         return Predictor.of(Prepared.of(dataset, self.prepared.preparer), self.settings)
+
+    def _typed(self, table: Table, features: pd.DataFrame) -> pd.DataFrame:
+        given = table.frame(strict=False)
+        for name, reading in Schema.of(self.training).features.items():
+            if reading.kind == "date":
+                given[columns_for([name], table)[0]] = dates_of(features[name])
+        return given
 
     @cached_property
     def _spans(self) -> pd.DataFrame:

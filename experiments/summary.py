@@ -52,7 +52,7 @@ def number(value: float, places: int = 4) -> str:
         value = 0.0
     if value and not 1e-3 <= abs(value) < 1e12:
         return f"{value:.3g}"
-    return f"{value:,.1f}" if abs(value) >= 100 else f"{value:.{places}f}"
+    return f"{value:,.{1 if abs(value) >= 100 else 2 if abs(value) >= 10 else places}f}"
 
 
 def mean_score(mean: float, count: int, resamples: int) -> str:
@@ -84,6 +84,8 @@ def setting(found: Sweep) -> str:
         words.append(f"{best.distance} distance" + (f" with p = {best.p:g}" if best.p else ""))
     if len({one.kernel for one in found.grid}) == 1:
         words.append(f"{best.kernel} kernel")
+    if (scale := found.study.problem.preparer.scale) != "standard":
+        words.append(f"scale {scale}")
     if best.threshold is not None:
         words.append(f"threshold {best.threshold:g}")
     return (

@@ -9,8 +9,9 @@ import pandas as pd
 
 from knnlab import limits
 from knnlab.arrays import Floats
-from knnlab.data.cells import as_text, cell_text, listing
+from knnlab.data.cells import as_text, cell_text, listing, quote
 from knnlab.data.columns import matching
+from knnlab.data.preparation import DefaultPreparation
 from knnlab.data.queries import Schema, load_queries
 from knnlab.data.table import Table
 from knnlab.data.truths import truths_in
@@ -62,6 +63,7 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
             f"{len(features):,}. Give fewer."
         )
     predictor.preparation.notify_unseen(features)
+    _notify_of_gaps(predictor, features)
     exercise = Exercise(predictor, features, *_names(predictor, given))
     votes = [exercise.explanations(k) for k in ks]
 
@@ -79,6 +81,13 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
         table("Verdict", lambda vote, k: exercise.verdict(vote)),
         *_matrices(predictor, exercise.points, truths_in(given, predictor.training), ks),
     ]
+
+
+def _notify_of_gaps(predictor: Predictor, features: pd.DataFrame) -> None:
+    if isinstance(preparation := predictor.preparation, DefaultPreparation):
+        for name, median in zip(preparation.numbers, preparation.median, strict=True):
+            if predictor.training.features[name].hasnans or features[name].hasnans:
+                notify(f"A gap in {quote(name)} takes the examples' median, {_short(median)}.")
 
 
 def _matrices(
@@ -154,7 +163,10 @@ class Exercise:
     def verdict(self, vote: Explanation) -> str:
         if not self.classes:
             labels = self.voters.ballots.labels[vote.rows]
-            return _short(np.average(labels, weights=vote.weights * vote.shares))
+            mean = _short(np.average(labels, weights=vote.weights * vote.shares))
+            if (vote.shares == 1).all():
+                return mean
+            return f"{mean} ({'the tied share' if vote.shares.all() else 'earlier rows first'})"
         names = [self.classes[code] for code in vote.contenders]
         return names[0] if len(names) == 1 else f"? ({' or '.join(names)})"
 

@@ -14,6 +14,7 @@ from knnlab.agents import Example, Query
 from knnlab.agents.survey import Census, Survey, label_order
 from knnlab.agents.view import View
 from knnlab.arrays import Floats
+from knnlab.data.labels import class_spelt
 from knnlab.data.queries import load_queries, one_row
 from knnlab.data.table import Table
 from knnlab.data.truths import truths_in
@@ -131,10 +132,14 @@ class KNNModel(Sliders, Reporters, mesa.Model):
 
     def add_example(self, values: Any, label: Any) -> Example:
         """A new example. Give its values as the table would, in a list or by name in a dict."""
-        return self.sprout(Example, self.position_of(values), label)
+        return self.sprout(
+            Example, self.position_of(values), class_spelt(label, self.known_classes)
+        )
 
     def add_query(self, values: Any, truth: Any = None) -> Query:
-        return self.sprout(self.query_type, self.position_of(values), truth)
+        return self.sprout(
+            self.query_type, self.position_of(values), class_spelt(truth, self.known_classes)
+        )
 
     def add_queries(self, table: Any, truth: Any = None) -> list[Query]:
         """A query for each row of a file, a DataFrame or a list. A target column gives `truth`."""

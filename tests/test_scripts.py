@@ -98,7 +98,7 @@ def test_an_agent_made_by_hand_stands_at_the_origin():
     assert not np.any([agent.position for agent in agents])
 
 
-@pytest.mark.parametrize("name", ["dataset", "query_type", "holdout", "seed"])
+@pytest.mark.parametrize("name", ["dataset", "query_type", "holdout", "seed", "weights"])
 def test_what_made_the_agents_cant_be_set(name):
     with pytest.raises(knnlab.InputError, match=f"Another {name} takes a new model"):
         setattr(KNNModel(), name, "moons")
@@ -145,3 +145,26 @@ def test_a_finished_model_runs_again_with_a_new_setting():
 def test_a_few_rows_are_left_out_one_at_a_time():
     table = {"x": [1, 2, 3, 4, 4.5, 7, 8, 9], "c": list("aaaabbbb")}
     assert knnlab.sweep(table).results.equals(knnlab.sweep(table, loo=True).results)
+
+
+def test_netlogos_reporters_take_a_querys_neighbours():
+    class Own(knnlab.Query):
+        def vote(self):
+            near = nl.with_(self.neighbours, lambda example: True)
+            assert nl.min_one_of(self.neighbours, lambda one: nl.distance(self, one)) in near
+            return nl.first(nl.modes(nl.of(lambda example: example.label, self.neighbours)))
+
+    own, usual = (finished(KNNModel("moons", query_type=one)) for one in (Own, knnlab.Query))
+    assert own.queries.get("label") == usual.queries.get("label")
+
+
+def test_a_label_in_quotes_is_the_class_that_it_spells():
+    assert KNNModel("titanic", features="Age,Fare").add_example([20, 10], "1").label == 1
+    assert BlankModel().add_example([0, 0], "A").label == "A"
+
+
+def test_worked_tables_tell_of_gaps_and_of_a_shared_mean(caplog):
+    table = {"hours": [3, 5, 2, 6, None, 9, 8, 20], "mark": [5, 7, 5, 9, 9, 10, 10, 10]}
+    tables = knnlab.explain(table, {"hours": [4]}, k=3, scale="none", task="regression")
+    assert tables[-1].rows == [["q1", "6.55556 (the tied share)"]]  # (5 + 7 + 23 / 3) / 3
+    assert "A gap in 'hours' takes the examples' median, 6." in caplog.text

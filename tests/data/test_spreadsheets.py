@@ -171,7 +171,8 @@ def test_any_sheet_can_be_named(run):
     assert pd.read_csv(io.StringIO(done.out)).prediction.tolist() == pytest.approx(
         expected.tolist()
     )
-    assert "'book.xlsx#Sold'" in run("sweep", "book.xlsx").err
+    told = run("sweep", "book.xlsx").err
+    assert "Read the sheet 'Sold'" in told and "'book.xlsx#Summary'" in told
     assert "Its sheets are 'Summary', 'Sold'" in run("sweep", "book.xlsx#Bought").err
     refused = run("predict", "book.xlsx#Sold", "book.xlsx#New #1", "-o", "book.xlsx", "--force")
     assert "is an input" in refused.err

@@ -121,3 +121,18 @@ def test_scaling(frame):
 def test_mistakes_are_named(frame, call, message):
     with pytest.raises(InputError, match=message):
         call(frame)
+
+
+def test_gaps_are_skipped_or_refused_and_never_spoil_an_order():
+    titanic = df.load("titanic")
+    ages, known = df.col("Age", titanic), titanic.Age.dropna()
+    assert nl.sort(ages) == sorted(known) and nl.median(ages) == known.median()
+    assert nl.mean(ages) == pytest.approx(known.mean())
+    assert f"gaps {len(ages) - len(known)}" in df.summary(titanic)
+    with pytest.raises(InputError, match="A gap can't be put in order"):
+        df.sort_by(lambda a, b: a["Age"] > b["Age"], titanic)
+    with pytest.raises(InputError, match="A gap can't be put in order"):
+        nl.sort_by(lambda a, b: a < b, ages)
+    assert df.sort_by(lambda a, b: a["Survived"] > b["Survived"], titanic).Survived[0] == 1
+    with pytest.raises(InputError, match="The frame is the last argument"):
+        df.first(titanic, 2)

@@ -173,4 +173,4 @@ def test_worked_tables_for_numbers_and_for_many_examples():
     line = [[x] for x in range(100)]
     found = knnlab.explain(line, [[2.5]], [x * 1.5 for x in range(100)], k=3, scale="none")
     assert [row[0] for row in found[0].rows] == ["e2", "e3", "e4", "e5"]
-    assert found[-1].rows == [["q1", "3.75"]]
+    assert found[-1].rows == [["q1", "3.75 (the tied share)"]]

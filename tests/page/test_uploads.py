@@ -200,3 +200,10 @@ def test_leave_one_out_on_the_page():
 def test_a_class_called_blue_is_drawn_blue():
     amber, blue = uploaded("x,c\n" + "1,amber\n2,blue\n" * 6).scene.about["inks"][:2]
     assert blue["colour"] == "#0072B2" != amber["colour"]
+
+
+def test_a_questions_settings_stay_with_it(question):
+    question.do(question.choose, "penguins")
+    assert question.bench.options == Visit(Offer()).bench.options
+    question.do(question.choose, "e.csv")
+    assert (question.bench.options["scale"], question.bench.model.count_queries) == ("none", 3)

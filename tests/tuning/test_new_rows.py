@@ -113,11 +113,12 @@ def test_yes_and_no_are_known_in_any_spelling(old, new):
 
 
 def test_the_command_refits_and_tells_of_its_cut_off_and_of_commas(run):
-    knnlab.fit(loans(), positive="Default", threshold=0.2).save("old.knn")
+    knnlab.fit(loans(), positive="Default", threshold=0.4).save("old.knn")
     loans(300, seed=2).to_csv("all.csv", index=False)
     new = loans(30, seed=1).eval("amount = amount + 0.5")
     new.to_csv("new.csv", index=False, sep=";", decimal=",")
-    assert "300 examples" in run("refit", "old.knn", "all.csv", "-o", "all.knn").err
+    refitted = run("refit", "old.knn", "all.csv", "--threshold", 0.2, "-o", "all.knn")
+    assert "300 examples" in refitted.err
     for name in "rows.knn", "book.xlsx#Scored":
         assert run("predict", "all.knn", "new.csv", "-o", name).code == 2
     done = run("predict", "all.knn", "new.csv", "-o", "out.csv")
@@ -157,3 +158,25 @@ def test_the_reports_cut_offs_give_their_recalls():
     assert len(rows) > 3
     for threshold, recall, *_ in rows:
         assert (late >= threshold).mean() == pytest.approx(recall, abs=1e-4)
+
+
+def test_na_among_codes_and_none_stay_levels(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("region,cover,c\nNA,None,a\nEMEA,Full,b\nEMEA,Full,b\nEMEA,None,c\n")
+    knnlab.fit(path, k=1, recipe={"steps": [{"impute": "*"}, {"dummies": "*"}]}).save(
+        tmp_path / "m.knn"
+    )
+    for queries in path, pd.read_csv(path):  # pandas makes gaps of both
+        assert knnlab.predict(tmp_path / "m.knn", queries).prediction.tolist() == list("abbc")
+
+
+def test_the_labels_own_column_is_no_feature():
+    table = loans()
+    assert knnlab.sweep(table, table.status, k=3).results.equals(knnlab.sweep(table, k=3).results)
+
+
+def test_typed_queries_have_their_dates(tmp_path):
+    (tmp_path / "new.csv").write_text("day\n03/04/2026\n25/04/2026\n")
+    model = knnlab.fit({"day": ["2026-04-01", "2026-04-30"], "c": ["a", "b"]}, k=1)
+    found = model.predict(tmp_path / "new.csv", typed=True)
+    assert found.day.tolist() == [pd.Timestamp(2026, 4, 3), pd.Timestamp(2026, 4, 25)]

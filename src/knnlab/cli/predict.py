@@ -68,13 +68,15 @@ def predict(
         tell("This CSV mixes your decimal commas with points. -o FILE.xlsx avoids that.")
 
 
+@taking(option(int, "-k", "K", "Another k than the model's."), shared.THRESHOLD)
 def refit(
     model: Annotated[str, Argument(metavar="MODEL", help="A saved model.")],
     data: Data,
     out: Annotated[Path, Option("-o", "--out", metavar="FILE", help="Write the new model here.")],
     force: Force = False,
+    **settings: Any,
 ) -> None:
-    """Give a saved model other examples. Its columns, weights and settings stay.
+    """Give a saved model other examples. Its columns, weights and other settings stay.
 
     Example: knnlab refit results/model.knn penguins -o all_rows.knn
     """
@@ -82,6 +84,6 @@ def refit(
     from knnlab.experiments.saved import model_in
 
     check_file(out, force=force, inputs=[model_in(model), data])
-    refitted = knnlab.load(model).refit(data)
+    refitted = knnlab.load(model).refit(data).with_settings(**settings)
     refitted.save(out, force=force)
     tell(f"Wrote {out}, with {len(refitted.training):,} examples.")

@@ -99,6 +99,11 @@ def days_of(moments: pd.Series) -> pd.Series:
     return moments.dt.total_seconds().astype(float) / 86400
 
 
+def dates_of(days: pd.Series) -> pd.Series:
+    """The other way round, to the second."""
+    return pd.to_datetime((days * 86400).round(), unit="s", errors="coerce")
+
+
 def _check_real(text: pd.Series, days: pd.Series, kind: str) -> None:
     unreal = text.notna() & days.isna()
     if unreal.any():

@@ -10,15 +10,13 @@ import pandas as pd
 from knnlab.data import dates, numbers
 from knnlab.data.cells import (
     GAPS_AMONG_NUMBERS,
-    YES_OR_NO,
     as_text,
     cell_error,
-    listing,
-    quote,
     tidy_text,
 )
+from knnlab.data.levels import read_categories
 from knnlab.limits import MAX_MAGNITUDE
-from knnlab.messages import InputError, notify
+from knnlab.messages import InputError
 
 MOST_CODES = 20
 SAMPLE_ROWS = 2_000
@@ -33,7 +31,8 @@ class Reading:
     Attributes:
         kind: "number", "date", "time" or "category".
         style: For numbers, the decimal mark. For dates, "day" or "month": whichever comes first.
-            For categories, "any case" if Yes and yes are one. Empty where the cells didn't say.
+            For categories, "any case" if Yes and yes are one, or "keeps NA" if NA is a level.
+            Empty where the cells didn't say.
     """
 
     kind: str = "number"
@@ -45,7 +44,7 @@ KINDS = {  # each with its styles
     "number": ("", ".", ","),
     "date": ("", "day", "month"),
     "time": ("",),
-    "category": ("", "any case"),
+    "category": ("", "any case", "keeps NA"),
 }
 
 
@@ -116,7 +115,8 @@ def read_column(
     kind = like.kind if like else kind_of(column)
     known = like.style if like else ""
     if kind == "category":
-        return _read_categories(column, like)
+        categories, style = read_categories(column, like.style if like else None)
+        return categories, Reading(kind, style)
     if column.dtype.kind in {"number": "iufb", "date": "M", "time": "m"}[kind]:
         values, style = (_floats(column) if kind == "number" else dates.days_of(column)), ""
     elif kind == "number":
@@ -242,22 +242,3 @@ def _read_numbers(
     text = _only("number", text, advice)
     decimal = numbers.decimal_mark(text, lambda mark: habits.decimal(mark, known))
     return numbers.to_numbers(text, decimal), decimal
-
-
-def _read_categories(column: pd.Series, like: Reading | None) -> tuple[pd.Series, Reading]:
-    text = tidy_text(column)
-    levels = pd.Series(text.dropna().unique(), dtype="str")
-    folded = levels.str.lower()
-    if like is None:
-        booleans = folded.isin(["true", "false"]).all()
-        mixed = folded.isin(YES_OR_NO).all() and folded.duplicated().any()
-        like = Reading("category", "any case" if booleans or mixed else "")
-        if not like.style and folded.duplicated().any():
-            alike = listing(sorted(levels[folded.duplicated(keep=False)], key=str.lower), 4)
-            notify(
-                f"Column {quote(column.name)} has levels that differ only in case: {alike}. "
-                "They are kept apart; spell them alike if they are one."
-            )
-    if like.style:
-        text = text.str.lower()
-    return text.astype("category"), like

@@ -1,5 +1,7 @@
 """The target column: its task, its labels as they were given, and its classes."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -19,9 +21,16 @@ from knnlab.messages import InputError, check_two_classes, notify
 
 
 def read_labels(
-    column: pd.Series, habits: Habits, task: str | None, like: Reading | None = None
+    column: pd.Series,
+    habits: Habits,
+    task: str | None,
+    like: Reading | None = None,
+    is_last: bool = False,
 ) -> tuple[pd.Series, str, Reading]:
-    """The labels of the rows that have one, the task, and how the column was read."""
+    """The labels of the rows that have one, the task, and how the column was read.
+
+    `is_last` says that nobody named the column: it is the target for being the last.
+    """
     given, said = column, task is not None
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = pd.Series(np.asarray(column), column.index, name=column.name)
@@ -43,7 +52,8 @@ def read_labels(
         labels = _in_one_case(labels, said)
     if not said and reading.kind != "category":  # words can only be classes
         other = "regression" if task == "classification" else "classification"
-        notify(f"The task is {task} of {quote(column.name)}. For {other}, use --task {other}.")
+        notice = f"The task is {task} of {quote(column.name)}. For {other}, use --task {other}."
+        notify(f"{notice} Name another column with --target." if is_last else notice)
     return labels, task, reading
 
 
@@ -180,3 +190,9 @@ def place_of(label: object, classes: Labels) -> int | None:
         if len(places) == 1:
             return places[0]
     return None
+
+
+def class_spelt(label: Any, classes: list[Any]) -> Any:
+    """The class that is written as this label is, such as 1 for "1". Otherwise the label."""
+    alike = (known for known in classes if cell_text(known) == cell_text(label))
+    return None if label is None else next(alike, label)

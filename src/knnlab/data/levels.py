@@ -8,10 +8,44 @@ import numpy as np
 import pandas as pd
 
 from knnlab.arrays import Ints
-from knnlab.data.cells import YES, YES_OR_NO, quote
+from knnlab.data.cells import YES, YES_OR_NO, as_text, listing, quote, tidy_text
 from knnlab.messages import notify
 
 Level = str | None
+
+
+def read_categories(column: pd.Series, style: str | None) -> tuple[pd.Series, str]:
+    """A column as categories, and the style of its `Reading`. With no style, the cells decide."""
+    text = tidy_text(column)
+    if style is None:
+        style = _style_of(text, column)
+    if style == "any case":
+        text = text.str.lower()
+    if style == "keeps NA":
+        text = text.mask(as_text(column).str.strip() == "NA", "NA")
+    return text.astype("category"), style
+
+
+def _style_of(text: pd.Series, column: pd.Series) -> str:
+    levels = pd.Series(text.dropna().unique(), dtype="str")
+    folded = levels.str.lower()
+    is_flag = folded.isin(YES_OR_NO).all()
+    if folded.isin(["true", "false"]).all() or (is_flag and folded.duplicated().any()):
+        return "any case"
+    if folded.duplicated().any():
+        alike = listing(sorted(levels[folded.duplicated(keep=False)], key=str.lower), 4)
+        notify(
+            f"Column {quote(column.name)} has levels that differ only in case: {alike}. "
+            "They are kept apart; spell them alike if they are one."
+        )
+    codes = levels[levels.str.fullmatch("[A-Z]{2,5}")]
+    if is_flag or codes.empty or not (as_text(column[text.isna()]) == "NA").any():
+        return ""
+    notify(
+        f"Column {quote(column.name)}: beside {quote(codes.min())}, read 'NA' as a level. "
+        "If it is a gap, empty those cells."
+    )
+    return "keeps NA"
 
 
 def levels_of(column: pd.Categorical) -> list[Level]:
@@ -46,6 +80,15 @@ def spelled_like(column: pd.Series, examples: pd.Series) -> pd.Series:
     first, more = min(meant), f", and {len(meant) - 1} more likewise" if len(meant) > 1 else ""
     notify(f"Column {quote(column.name)}: read {quote(first)} as {quote(meant[first])}{more}.")
     return column.astype("str").replace(meant).astype("category")
+
+
+def restored(column: pd.Series, examples: pd.Series) -> pd.Series:
+    """pandas reads a level called None or NA as a gap. Put it back, if no example has a gap."""
+    lost = examples.cat.categories.intersection(["None", "NA"])
+    if len(lost) != 1 or examples.hasnans or not column.hasnans or lost[0] in column.cat.categories:
+        return column
+    notify(f"Column {quote(column.name)}: read its gaps as {quote(lost[0])}, which pandas drops.")
+    return column.cat.add_categories(lost).fillna(lost[0])
 
 
 def _gist(level: str, is_flag: bool) -> str:

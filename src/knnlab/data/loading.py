@@ -27,9 +27,7 @@ from knnlab.messages import InputError, notify
 DEFAULT_COLUMNS = Columns()
 
 
-def load_dataset(
-    data: object, labels: object = None, columns: Columns = DEFAULT_COLUMNS
-) -> Dataset:
+def load_dataset(data: Any, labels: Any = None, columns: Columns = DEFAULT_COLUMNS) -> Dataset:
     """Make data ready to learn from, and tell the user of each choice made for them.
 
     Args:
@@ -44,6 +42,9 @@ def load_dataset(
             return _with_reserved(data, columns.reserved)
         return _choose_again(data, labels, columns)
     _notify_of_other_order(data, labels)
+    if _has_its_labels(data, labels) and columns.target is None:
+        notify(f"{quote(labels.name)} holds the labels, so it is no feature.")
+        labels, columns = None, replace(columns, target=labels.name)
     table = as_table(data, no_header=columns.no_header)
     if bundled := bundled_as(data):
         columns = replace(columns, reserved=(*columns.reserved, *bundled.reserved))
@@ -52,6 +53,12 @@ def load_dataset(
             columns = replace(columns, target=target, task=columns.task or bundled.task)
     with table.locating():
         return _dataset(without_footer(table) if labels is None else table, labels, columns)
+
+
+def _has_its_labels(data: Any, labels: Any) -> bool:
+    if not (isinstance(data, pd.DataFrame) and isinstance(labels, pd.Series)):
+        return False
+    return isinstance(labels.name, str) and labels.equals(data.get(labels.name))
 
 
 def _notify_of_other_order(data: Any, labels: Any) -> None:
@@ -69,8 +76,8 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
     target, names = _choose(table, columns, set(reserved.values()), labels is None)
     habits = table.habits()
     column = table.cells[target] if target else label_column(labels, table)
-    target = str(column.name)
-    column, task, target_reading = read_labels(column, habits, columns.task)
+    target, is_last = str(column.name), columns.target is None and labels is None
+    column, task, target_reading = read_labels(column, habits, columns.task, is_last=is_last)
     cells = table.cells if len(column) == len(table) else table.cells.loc[column.index]
     categories = find_columns(columns.categories, table.columns, table.name)
     as_categories = {name: Reading("category") for name in categories if name in names}
@@ -84,7 +91,7 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
     others = {name: name for name in table.columns if name not in used} | reserved
     values = np.array(column)
     classes = classes_of(values, target) if task == "classification" else None
-    guessed = columns.target is None and labels is None and values.dtype.kind == "O"
+    guessed = is_last and values.dtype.kind == "O"
     if guessed and classes is not None and len(classes) >= 0.9 * len(values) >= 18:
         raise InputError(
             f"The last column, {quote(target)}, differs in nearly every row, so it holds no "

@@ -20,7 +20,7 @@ from knnlab.data.columns import matching
 from knnlab.data.dataset import Dataset
 from knnlab.data.footer import without_footer
 from knnlab.data.kinds import KINDS, Reading, read_columns
-from knnlab.data.levels import spelled_like
+from knnlab.data.levels import restored, spelled_like
 from knnlab.data.sources import as_table
 from knnlab.data.table import Table
 from knnlab.messages import InputError, notify
@@ -154,6 +154,8 @@ def features_of(table: Table, schema: Schema, training: Dataset) -> pd.DataFrame
         raise InputError(f"In {table.name}: {error}") from error
     for name in schema.categories:
         features[name] = spelled_like(features[name], training.features[name])
+        if table.file_rows is None:
+            features[name] = restored(features[name], training.features[name])
     return features.reset_index(drop=True)
 
 

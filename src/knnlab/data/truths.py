@@ -28,13 +28,13 @@ def truths_in(table: Table, training: Dataset) -> list[Any]:
     name = matching(training.target, [at for at in table.columns if at not in training.features])
     if name is None or not (known := tidy_text(table.cells[name]).notna()).any():
         return truths
-    labels, classes = _labels(table.cells[name][known], table, training), training.classes
-    meant = {}
-    if classes is not None:
-        places = {label: place_of(label, classes) for label in labels.unique().tolist()}
-        meant = {label: classes.tolist()[at] for label, at in places.items() if at is not None}
+    labels = _labels(table.cells[name][known], table, training)
+    meant = {label: label for label in labels.unique().tolist()}
+    if (classes := training.classes) is not None:
+        places = {label: place_of(label, classes) for label in meant}
+        meant |= {label: classes.tolist()[at] for label, at in places.items() if at is not None}
     for row, label in labels.items():
-        truths[row] = meant.get(label, label)
+        truths[row] = meant[label]
     return truths
 
 

@@ -10,12 +10,13 @@ import pandas as pd
 
 from knnlab.data.cells import as_text, cell_text, listing, quote
 from knnlab.data.columns import matching
-from knnlab.data.header import HEAD_ROWS, first_row
+from knnlab.data.header import HEAD_ROWS, first_row, name_key
 from knnlab.data.packed import open_zip, opening
 from knnlab.data.sizes import Allowance
 from knnlab.messages import InputError, notify
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # Excel's own limits
+FEW_ROWS = 10  # a sheet with no more may be a cover or a summary
 MOST_DIGITS = 15  # that Excel keeps of a number
 PADDED = {"0" * digits for digits in range(4, MOST_DIGITS + 1)}
 ISO_DATE = "(?:19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
@@ -36,7 +37,7 @@ def read_workbook(
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """A sheet's cells from the header down, as text under their row numbers; and the sheets' names.
 
-    Unless one is named, it is the first visible sheet that holds a table. Its name comes first.
+    Unless one is named, it is the first visible sheet that holds the data. Its name comes first.
     """
     import openpyxl
 
@@ -51,7 +52,7 @@ def read_workbook(
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         visible = [one.title for one in book.worksheets if one.sheet_state == "visible"]
         titles = visible if sheet is None else [_title(sheet, book)]
-        title, rows = _first_table(book, titles, allowance)
+        title, rows = _first_table(book, titles, allowance, expected)
     others = [one for one in visible if one != title]
     if others and sheet is None:
         notify(
@@ -72,15 +73,24 @@ def _title(wanted: str, book: Any) -> str:
     return title
 
 
-def _first_table(book: Any, titles: list[str], allowance: Allowance) -> tuple[str, list[list[str]]]:
-    """The first sheet with two rows of two cells or, failing that, the first that isn't empty."""
-    fallback: tuple[str, list[list[str]]] = "", []
+def _first_table(
+    book: Any, titles: list[str], allowance: Allowance, expected: Collection[str]
+) -> tuple[str, list[list[str]]]:
+    """The first sheet that holds a table. A few rows of summary give way to ten times as many."""
+    wanted = set(map(name_key, expected))
+    best: tuple[str, list[list[str]]] = "", []
+    most = 0  # rows of two cells or more, in the best so far
     for title in titles:
         rows = _rows(book[title], allowance)
-        if sum(sum(map(bool, row)) > 1 for row in rows[:HEAD_ROWS]) > 1:
+        head = rows[:HEAD_ROWS]
+        if wanted and any(wanted & set(map(name_key, row)) for row in head):
             return title, rows
-        fallback = fallback if fallback[1] else (title, rows)
-    return fallback
+        size = sum(sum(map(bool, row)) > 1 for row in head)
+        if not best[1] or size > (10 * most if most > 1 else 1):
+            best, most = (title, rows), size
+        if most > FEW_ROWS:
+            break
+    return best
 
 
 def _rows(sheet: Any, allowance: Allowance) -> list[list[str]]:

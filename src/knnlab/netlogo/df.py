@@ -19,12 +19,12 @@ from pandas import DataFrame as Frame
 
 from knnlab import netlogo as nl
 from knnlab.data import writing
-from knnlab.data.cells import cell_text
+from knnlab.data.cells import cell_text, quote
 from knnlab.data.columns import find_column
 from knnlab.data.sources import as_table
 from knnlab.messages import InputError
 from knnlab.netlogo.loops import Reporter, holds
-from knnlab.netlogo.values import Row
+from knnlab.netlogo.values import Row, comparable
 
 # Reading, writing and showing
 
@@ -64,6 +64,8 @@ def summary(frame: Frame) -> str:
             words = figures.rename({"std": "deviation", "var": "variance"}).map("{:.6g}".format)
         else:
             words = column.value_counts(sort=False)
+        if column.hasnans:
+            words = pd.concat([words.astype(object), pd.Series({"gaps": column.isna().sum()})])
         lines.append(f"{name}: " + ", ".join(f"{cell_text(k)} {v}" for k, v in words.items()))
     return "\n".join(lines)
 
@@ -72,6 +74,8 @@ def summary(frame: Frame) -> str:
 
 
 def header(frame: Frame) -> list[str]:
+    if not isinstance(frame, Frame):
+        raise InputError(f"The frame is the last argument, but that is {quote(frame)}.")
     return frame.columns.tolist()
 
 
@@ -104,7 +108,7 @@ def first(size: int, frame: Frame) -> Frame:
 
 
 def last(size: int, frame: Frame) -> Frame:
-    return _rows(range(len(frame) - _at_most(size, frame), len(frame)), frame)
+    return _rows(range(-_at_most(size, frame), 0), frame)
 
 
 def n_of(size: int, frame: Frame) -> Frame:
@@ -170,7 +174,7 @@ def filter_col(name: str, wanted: Any, frame: Frame) -> Frame:
 
 def sort_by(comes_before: Reporter, frame: Frame) -> Frame:
     """A stable sort by a test of two rows."""
-    rows = data(frame)
+    rows = comparable(data(frame))
     return _rows(nl.sort_by(lambda a, b: comes_before(rows[a], rows[b]), range(len(rows))), frame)
 
 
@@ -272,6 +276,7 @@ def _unused(name: str, frame: Frame) -> str:
 
 
 def _at_most(size: int, frame: Frame) -> int:
+    header(frame)  # it must be one
     if not 0 <= size <= len(frame):
         raise InputError(f"Can't take {size} rows out of {len(frame)}.")
     return size

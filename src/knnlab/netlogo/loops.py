@@ -9,6 +9,7 @@ from typing import Any
 
 from knnlab.messages import InputError
 from knnlab.netlogo.lists import Items
+from knnlab.netlogo.values import comparable
 
 Reporter = Callable[..., Any]
 
@@ -41,7 +42,7 @@ def sort_by(comes_before: Reporter, items: Iterable[Any]) -> list[Any]:
     """A stable sort by a test of two items. Python's `sorted` takes a key of one item instead."""
     # `sorted` only ever asks whether one item is less than another.
     key = functools.cmp_to_key(lambda one, other: -holds(comes_before, one, other))
-    return sorted(items, key=key)
+    return sorted(items, key=lambda one: key(comparable(one)))
 
 
 def n_values(size: float, reporter: Reporter) -> list[Any]:

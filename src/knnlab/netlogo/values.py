@@ -1,5 +1,6 @@
 """NetLogo's values: how they compare and print, where that differs from Python."""
 
+import math
 from collections.abc import Hashable
 from numbers import Real
 from typing import Any
@@ -23,8 +24,31 @@ class Row(list[Any]):
 
 
 def is_number(value: Any) -> bool:
-    """In Python True is the number 1. In NetLogo it is no number at all."""
-    return isinstance(value, Real) and not isinstance(value, bool)
+    """In Python True is the number 1. In NetLogo it is no number at all, and nor is a gap."""
+    return isinstance(value, Real) and not isinstance(value, bool) and not is_gap(value)
+
+
+def is_gap(value: Any) -> bool:
+    """pandas holds an empty cell as NaN."""
+    return isinstance(value, float) and math.isnan(value)
+
+
+class Gap(float):
+    """A NaN that refuses to be compared. A plain one says False both ways, and spoils a sort."""
+
+    def __lt__(self, other: Any) -> bool:
+        raise InputError("A gap can't be put in order. Leave those out first, as with .dropna().")
+
+    __le__ = __gt__ = __ge__ = __lt__
+
+
+def comparable(value: Any) -> Any:
+    """A value, or a list or row, with each gap as a `Gap`."""
+    if isinstance(value, Row):
+        return Row(list(map(comparable, value)), value.names)
+    if isinstance(value, list):
+        return list(map(comparable, value))
+    return Gap("nan") if is_gap(value) else value
 
 
 def identity(value: Any) -> Hashable:

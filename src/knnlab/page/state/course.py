@@ -50,9 +50,12 @@ class Course:
             model = lesson.world()
             dataset = model.dataset
             table = TableWorld.of(dataset.name, {"features": dataset.features.columns.tolist()})
-            options = FIRST_OPTIONS | {"holdout": model.count_queries / len(dataset)}
             return replace(
-                table, title=title, settings=model.settings, options=options, lesson=lesson.name
+                table,
+                title=title,
+                settings=model.settings,
+                options=FIRST_OPTIONS,
+                lesson=lesson.name,
             )
         imports = "from knnlab.experiments.lessons import LESSONS"
         arguments = "" if self.solutions else "queries=False"

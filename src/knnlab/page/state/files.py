@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from knnlab.data.dates import dates_of
 from knnlab.data.writing import csv_text
 from knnlab.experiments.predict import with_answers
 from knnlab.messages import InputError, notify
@@ -30,7 +31,7 @@ def table_rows(bench: Bench, agents: list[Any]) -> pd.DataFrame:
         now[name] = np.where(untouched, np.asarray(given[name]), now[name])
         now[name] = _as_asked(bench, agents, name, now[name])
         if getattr(dataset.readings.get(name), "kind", "") == "date":
-            now[name] = pd.to_datetime(now[name], unit="D", errors="coerce").dt.round("s")
+            now[name] = dates_of(now[name].astype(float))
     for name in reversed(dataset.identifiers):
         names = dataset.others[name].astype(object).iloc[at].reset_index(drop=True)
         now.insert(0, name, _as_asked(bench, agents, name, names.where(at >= 0)))
@@ -59,10 +60,13 @@ def _labelled(bench: Bench, agents: list[Any]) -> pd.DataFrame:
 
 
 def examples_csv(bench: Bench) -> str:
-    if bench.edits and bench.model.preparation.origin.any():
+    model = bench.model
+    if bench.edits and (
+        model.preparation.origin.any() or model.dataset.features.isna().any(axis=None)
+    ):
         notify(
-            "This world keeps the scale that it had before your edits. Uploaded again, the file "
-            "is scaled afresh, so answers can differ. Copy as Python keeps them exactly."
+            "This world scales columns and fills gaps as it did before your edits. An upload "
+            "learns both afresh, so answers can differ. Copy as Python keeps them exactly."
         )
     return csv_text(_labelled(bench, bench.census.examples))
 

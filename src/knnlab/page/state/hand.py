@@ -8,8 +8,7 @@ import numpy as np
 from knnlab import limits
 from knnlab.agents import Example, Query
 from knnlab.arrays import Floats
-from knnlab.data.cells import cell_text
-from knnlab.data.labels import place_of
+from knnlab.data.labels import class_spelt
 from knnlab.data.table import Table
 from knnlab.messages import InputError, check_choice
 from knnlab.page.state import work
@@ -135,14 +134,12 @@ class Hand:
     def _label(self, text: str) -> Any:
         """What typed text means: a number in a regression, or else an old class or a new one."""
         classes = self.bench.census.classes
-        exact = [label for label in classes if cell_text(label) == text]
-        if exact:
-            return exact[0]
+        for spelling in text, text.strip():
+            if (known := class_spelt(spelling, classes)) in classes:
+                return known
         if not (text := text.strip()) or len(text) > LONGEST_LABEL:
             raise InputError(f"A label takes from 1 to {LONGEST_LABEL} characters.")
         if not classes:
             return typed_number("In a regression, a label", text)
-        if (place := place_of(text, np.array(classes, dtype=object))) is not None:
-            return classes[place]
         work.check(len(classes) + 1, limits.MAX_CLASSES, "classes", "Choose an old one")
         return int(text) if type(classes[0]) is int and text.isdecimal() else text

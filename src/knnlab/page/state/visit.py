@@ -45,8 +45,10 @@ class Visit:
         self.notices: list[str] = []
         with notices_to(self._hear):
             self.bench = Bench(offer.first)
-        if not offer.solutions and getattr(offer.first, "asked", None):
-            self.bench.setup()
+        if getattr(offer.first, "asked", None):
+            self.notices.clear()  # they were for the teacher, who had them in the terminal
+            if not offer.solutions:
+                self.bench.setup()
         self.camera = Camera(self.bench)
         self.hand = Hand(self.bench, self.camera)
         self.sweeper = Sweeper(self.bench, self.carry_on)
@@ -108,7 +110,8 @@ class Visit:
         if isinstance(source, TableWorld):
             kept = isinstance(bench.source, TableWorld) and not bench.source.settings
             usual = replace(bench.settings, threshold=None) if kept else Settings()
-            settings, options = source.settings or usual, source.options or bench.options
+            settings = source.settings or usual
+            options = source.options or (bench.options if kept else FIRST_OPTIONS)
             if not (source.options or options["holdout"]):  # that was for the last table alone
                 options = options | {"holdout": FIRST_OPTIONS["holdout"]}
         bench.open(source, settings, edits, options)
