@@ -1,4 +1,4 @@
-"""Time whole jobs: commands from start to end, the assignment, the Ames grid, and prototypes."""
+"""Time whole jobs: commands, reading, the assignment, the Ames grid, and prototypes."""
 
 import os
 import subprocess
@@ -7,7 +7,10 @@ import tempfile
 from collections import Counter
 from functools import partial
 from operator import itemgetter
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from imblearn.under_sampling import CondensedNearestNeighbour
 from sklearn.datasets import make_classification
 from sklearn.inspection import permutation_importance
@@ -15,6 +18,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from timing import best_time
 
 import knnlab
+from knnlab.data.loading import load_dataset
 from knnlab.experiments.lessons import LESSONS
 from knnlab.experiments.sweep import run
 from knnlab.experiments.tuning.importance import Shuffling, importance
@@ -37,7 +41,7 @@ AMES = {"recipe": "ames", "split_column": "split", "fold_column": "fold"}
 
 
 def report(title: str, ours: float, peer: str = "", theirs: float = 0) -> None:
-    beside = f"{theirs:8.2f} s {theirs / ours:7.1f}x  {peer}" if peer else ""
+    beside = f"{theirs:8.2f} s {theirs / ours:7.2f}x  {peer}" if peer else ""
     print(f"{title:<48}{ours:7.2f} s {beside}", flush=True)
 
 
@@ -115,9 +119,25 @@ def prototype_selection() -> None:
     report("hart, 3,000 x 8", ours, "imbalanced-learn", theirs)
 
 
+def reading() -> None:
+    """knnlab also works out what each column means, which pandas leaves to you."""
+    rng = np.random.default_rng(0)
+    for rows, columns, suffix in (50_000, 12, "csv"), (1_000, 784, "csv"), (50_000, 12, "xlsx"):
+        table = pd.DataFrame(rng.normal(size=(rows, columns)).round(2)).add_prefix("m")
+        table["label"] = rng.choice(["yes", "no"], rows)
+        is_csv = suffix == "csv"
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"table.{suffix}")
+            (table.to_csv if is_csv else table.to_excel)(path, index=False)
+            ours, _ = best_time(partial(load_dataset, path))
+            theirs, _ = best_time(partial(pd.read_csv if is_csv else pd.read_excel, path))
+        report(f"Reading {rows:,} x {columns} as {suffix}", ours, "pandas", theirs)
+
+
 if __name__ == "__main__":
     commands()
     assignment()
+    reading()
     warm_up()
     ames()
     prototype_selection()

@@ -120,16 +120,15 @@ def _are_numbered(column: pd.Series) -> bool:
     return set(levels) == {f"{stem}{number + 1}" for number in range(len(levels))}
 
 
-def divides_rows(features: pd.DataFrame, name: str) -> bool:
+def divides_rows(features: pd.DataFrame, name: str, kind: str) -> bool:
     """Whether a column says train or test, or numbers the folds of a cross-validation."""
-    column = features[name]
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = column.cat.categories
+    if kind == "category":
+        levels = features[name].cat.categories
         if 1 < len(levels) <= len(SIDES) and SIDES.issuperset(levels.str.lower()):
             return True
     if not FOLD_NAME.fullmatch(name):
         return False
-    sizes = column.value_counts()  # a protein's fold, or a fold change, isn't dealt out evenly
+    sizes = features[name].value_counts()  # a protein's fold isn't dealt out evenly
     return bool(len(sizes) > 1 and sizes.min() >= max(2, 0.7 * sizes.max()))
 
 

@@ -6,19 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from knnlab import limits
-from knnlab.data.cells import counted, listing, quote
+from knnlab.data.cells import listing, quote
 from knnlab.data.columns import (
     Columns,
-    counts_rows,
-    divides_rows,
     find_column,
     find_columns,
-    is_identifier,
 )
 from knnlab.data.dataset import Dataset
+from knnlab.data.features import check_features, notify_of_codes, useful
 from knnlab.data.footer import without_footer
-from knnlab.data.kinds import PLAIN, Reading, are_codes, plain_column, read_columns
+from knnlab.data.kinds import Reading, plain_column, read_columns
 from knnlab.data.labels import classes_of, notify_of_rare, positive_of, read_labels
 from knnlab.data.sources import as_table, bundled_as
 from knnlab.data.table import Table, label_column
@@ -84,9 +81,10 @@ def _dataset(table: Table, labels: object, columns: Columns) -> Dataset:
     features, readings = read_columns(cells, names, habits, as_categories)
     identifiers: list[str] = []
     if not columns.features:
-        features, identifiers = _useful(features, readings, table.headerless)
-    _check_features(features, readings, table.name)
-    _notify_of_codes(features, [name for name in readings if name not in categories])
+        features, identifiers = useful(features, readings, table.headerless)
+    check_features(features, readings, table.name)
+    texts = [name for name in readings if readings[name].kind == "category"]
+    notify_of_codes(features, [name for name in texts if name not in categories])
     used = {target, *features.columns.tolist()}
     others = {name: name for name in table.columns if name not in used} | reserved
     values = np.array(column)
@@ -138,72 +136,6 @@ def _choose(
         raise InputError(f"{listing(sorted(both))} divides the rows, so it can't be a feature.")
     chosen = (features or set(names)) - left_out - {target}
     return target, [name for name in names if name in chosen]
-
-
-def _useful(
-    features: pd.DataFrame, readings: dict[str, Reading], headerless: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """The features without the columns that say nothing of a row, and the identifiers' names."""
-    empty = [name for name in readings if features[name].isna().all()]
-    identifiers = [
-        name
-        for name in features.columns.tolist()
-        if name not in empty and is_identifier(features, name, readings.get(name, PLAIN).kind)
-    ]
-    rest = features.columns.drop(empty + identifiers)
-    dividers = [name for name in rest if divides_rows(features, name)]
-    rest = rest.drop(dividers)
-    numbers = [name for name in rest if readings.get(name, PLAIN).kind == "number"]
-    counters = [] if headerless else [name for name in numbers if counts_rows(features[name])]
-    if len(counters) < len(rest):
-        identifiers += counters
-    if empty:
-        notify(f"Left out {counted(len(empty), 'empty column')}: {listing(empty)}.")
-    if identifiers:
-        notify(
-            f"Left out {counted(len(identifiers), 'identifier')}: {listing(identifiers)}. "
-            "To use such a column, list it in --features."
-        )
-    for name in rest:
-        is_text = readings.get(name, PLAIN).kind == "category" and len(rest) > 1
-        if is_text and len(features[name].cat.categories) == len(features) > 3:
-            notify(
-                f"Column {quote(name)} differs in every row. If it only names them, leave the "
-                "column out with --ignore."
-            )
-    if dividers:
-        notify(
-            f"Left out {listing(dividers)}: such a column only divides the rows. To divide them by "
-            "it, use --split-column or --fold-column. To learn from it, list it in --features."
-        )
-    left_out = empty + identifiers + dividers
-    return features.drop(columns=left_out) if left_out else features, identifiers
-
-
-def _check_features(features: pd.DataFrame, readings: dict[str, Reading], table: str) -> None:
-    if features.columns.empty:
-        raise InputError(
-            f"{table} has no column left to use as a feature. It needs the target and at least "
-            "one more: check its separator, or name the columns with --features."
-        )
-    for name, reading in readings.items():
-        if reading.kind == "category" and name in features:
-            levels = len(features[name].cat.categories)
-            if levels > limits.MAX_LEVELS:
-                raise InputError(
-                    f"Column {quote(name)} has {levels:,} levels, and the limit is "
-                    f"{limits.MAX_LEVELS:,}. Group them, or leave the column out with --ignore."
-                )
-
-
-def _notify_of_codes(features: pd.DataFrame, names: list[str]) -> None:
-    for name in features.select_dtypes("category").columns.intersection(names) if names else ():
-        levels = pd.Series(features[name].cat.categories, dtype="str")
-        if are_codes(levels):
-            notify(
-                f"Column {quote(name)} has codes such as {quote(levels.min())}, so it holds "
-                "categories. If they are amounts, remove the leading zeros."
-            )
 
 
 def _with_reserved(dataset: Dataset, reserved: tuple[str, ...]) -> Dataset:
