@@ -9,8 +9,8 @@ from mesa.experimental.continuous_space import ContinuousSpaceAgent
 class Example(ContinuousSpaceAgent):
     """A point with a known label. It does nothing but wait to be found.
 
-    Make one with `model.add_example`. Between ticks you may set its `position` or its
-    `label`, or `remove()` it.
+    Make one with `model.add_example`. Between ticks you may set its `label`, `remove()` it, or
+    move it. Its position is after scaling: `example.position = model.position_of([5.1, 3.5])`.
 
     Attributes:
         label: A class, or a number in a regression.

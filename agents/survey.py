@@ -21,11 +21,6 @@ from knnlab.knn.votes import Voters
 from knnlab.messages import InputError
 
 
-def label_order(label: Any) -> tuple[bool, Any]:
-    """A key for sorting classes: numbers, then words."""
-    return isinstance(label, str), label
-
-
 @dataclass(frozen=True, eq=False)
 class Census:
     """The agents at one moment, oldest first.

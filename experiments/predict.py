@@ -1,7 +1,7 @@
 """Labelling new rows."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from knnlab.data.cells import cell_text, listing, quote
 from knnlab.data.columns import Columns
 from knnlab.data.dataset import Dataset
 from knnlab.data.dates import dates_of
+from knnlab.data.labels import positive_of
 from knnlab.data.loading import load_dataset
 from knnlab.data.preparation import Preparation, Preparer
 from knnlab.data.problem import Prepared, dataset_and_preparer
@@ -139,24 +140,37 @@ class Predictor:
 def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
     """A model with every row of `train` as an example. The options are those of `predict`.
 
-    `train` may be a saved model. Then the options can change its settings, such as k.
+    `train` may be a saved model. Then the options can change its settings and its positive class.
     """
     chosen, columns, preparing = deal(options, Settings, Columns, Preparer)
     train = saved.model_in(train)
-    if not saved.is_model(train):
+    if saved.is_model(train):
+        positive = columns.pop("positive", None)
+        if fixed := [*columns, *preparing] if labels is None else ["labels"]:
+            raise InputError(f"A saved model has its own columns and recipe. Leave {fixed[0]} out.")
+        prepared, settings = _reopened(train, positive, chosen)
+    else:
         dataset, preparer = dataset_and_preparer(train, labels, columns, preparing)
-        settings = fitting(chosen, len(dataset))
-        return Predictor.of(Prepared.of(dataset, preparer), settings)
-    if fixed := [*columns, *preparing] if labels is None else ["labels"]:
-        raise InputError(f"A saved model has its own columns and recipe. Leave {fixed[0]} out.")
-    prepared, settings = saved.read_model(train)
+        prepared, settings = Prepared.of(dataset, preparer), fitting(chosen, len(dataset))
     classes, positive = prepared.dataset.classes, prepared.dataset.positive
-    if settings.threshold is not None and "threshold" not in chosen and classes is not None:
+    if settings.threshold is not None and classes is not None and positive is not None:
         notify(
-            f"The model predicts {quote(classes[positive])} from a probability of "
-            f"{settings.threshold:.4g} up, which it had for k = {settings.k}."
+            f"The positive class is {quote(classes[positive])}. It is predicted from a "
+            f"probability of {settings.threshold:.4g} up."
         )
-    return Predictor.of(prepared, _changed(settings, chosen, prepared))
+    return Predictor.of(prepared, settings)
+
+
+def _reopened(path: Any, positive: object, chosen: Options) -> tuple[Prepared, Settings]:
+    prepared, settings = saved.read_model(path)
+    dataset = prepared.dataset
+    if (
+        positive is not None
+        and (place := positive_of(dataset.classes, positive)) != dataset.positive
+    ):
+        prepared = replace(prepared, dataset=replace(dataset, positive=place))
+        settings = replace(settings, threshold=None)  # it was for the other class
+    return prepared, _changed(settings, chosen, prepared)
 
 
 def _changed(settings: Settings, chosen: Options, prepared: Prepared) -> Settings:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from knnlab import limits
-from knnlab.arrays import Floats
 from knnlab.data.cells import as_text, cell_text, listing, quote
 from knnlab.data.columns import matching
+from knnlab.data.labels import label_order
 from knnlab.data.preparation import DefaultPreparation
 from knnlab.data.queries import Schema, load_queries
 from knnlab.data.table import Table
@@ -20,7 +20,7 @@ from knnlab.experiments.predict import Predictor, fit
 from knnlab.experiments.summary import Figures, matrix_figures
 from knnlab.knn.explain import Explanation
 from knnlab.knn.explain import explain as explain_vote
-from knnlab.knn.metrics import confusion_matrix
+from knnlab.knn.metrics import confusion_matrix, number_scores
 from knnlab.messages import InputError, notify
 
 MOST_LISTED = 30  # with more examples than this, only the neighbours are listed
@@ -38,7 +38,7 @@ def explain(train: Any, queries: Any, labels: Any = None, **options: Any) -> Tab
     """The tables of a hand solution: distances, neighbours, their labels and the verdict.
 
     It takes the options of `predict`, and `k` may be several. With a weighted kernel, a table of
-    the votes comes before the verdict. Queries that bring their class get confusion matrices.
+    the votes comes before the verdict. Queries that bring their label are scored.
 
     >>> print(explain([[1], [2], [9]], [[0]], ["b", "a", "a"], k=[1, 2], scale="none")[-1])
     Verdict
@@ -79,7 +79,7 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
         table("Their labels", lambda vote, k: _seated(vote, k, exercise.labels)),
         *([table("Weighted votes", lambda vote, k: exercise.tally(vote))] if weighted else []),
         table("Verdict", lambda vote, k: exercise.verdict(vote)),
-        *_matrices(predictor, exercise.points, truths_in(given, predictor.training), ks),
+        *_scores(exercise, truths_in(given, predictor.training), ks),
     ]
 
 
@@ -90,19 +90,28 @@ def _notify_of_gaps(predictor: Predictor, features: pd.DataFrame) -> None:
                 notify(f"A gap in {quote(name)} takes the examples' median, {_short(median)}.")
 
 
-def _matrices(
-    predictor: Predictor, points: Floats, truths: list[Any], ks: list[int]
-) -> Iterator[Figures]:
-    """A confusion matrix for each k, of the queries that bring their class."""
+def _scores(exercise: "Exercise", truths: list[Any], ks: list[int]) -> Iterator[Figures]:
+    """For the queries that bring their label: a confusion matrix for each k, or their errors."""
     known = [at for at, truth in enumerate(truths) if truth is not None]
-    if predictor.classes is None or not known:
+    if not known:
         return
-    classes = list(dict.fromkeys([*predictor.classes.tolist(), *(truths[at] for at in known)]))
-    observed = np.array([classes.index(truths[at]) for at in known])
-    for k in ks:
-        votes = predictor.voters.predict(points[known], replace(predictor.settings, k=k))
-        matrix = confusion_matrix(observed, votes.predicted, len(classes))
-        ties = ', with each "?" settled by the tie rules' if votes.ambiguous.any() else ""
+    points, observed = exercise.points[known], [truths[at] for at in known]
+    votes = {k: exercise.voters.predict(points, replace(exercise.settings, k=k)) for k in ks}
+    if not exercise.classes:
+        found = [number_scores(np.array(observed), one.predicted) for one in votes.values()]
+        rows = [[name, *(_short(float(at[name])) for at in found)] for name in ("rmse", "mae")]
+        yield Figures("Errors", ["metric", *(f"k = {k}" for k in ks)], rows)
+        return
+    classes = sorted({*exercise.known_classes, *observed}, key=label_order)
+    for k, one in votes.items():
+        predicted = [exercise.known_classes[code] for code in one.predicted]
+        sides = [np.array(list(map(classes.index, side))) for side in (observed, predicted)]
+        settled = [
+            f"{exercise.queries[known[at]]} counts as {cell_text(predicted[at])}"
+            for at in np.flatnonzero(one.ambiguous)
+        ]
+        ties = f" (by the tie rules, {', '.join(settled)})" if settled else ""
+        matrix = confusion_matrix(sides[0], sides[1], len(classes))
         yield matrix_figures(f"Confusion matrix at k = {k}{ties}", matrix, classes)
 
 
@@ -127,7 +136,8 @@ class Exercise:
         self.voters, self.settings = predictor.voters, predictor.settings
         self.points = predictor.preparation.transform(features)
         self.examples, self.queries = examples, queries
-        self.classes = [] if predictor.classes is None else list(map(cell_text, predictor.classes))
+        self.known_classes = [] if predictor.classes is None else predictor.classes.tolist()
+        self.classes = list(map(cell_text, self.known_classes))
         codes = self.voters.ballots.labels.tolist()
         self.labels = [self.classes[code] if self.classes else _short(code) for code in codes]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from knnlab.agents.survey import label_order
+from knnlab.data.labels import label_order
 from knnlab.model.knn_model import KNNModel
 
 SPARE_CLASSES = ("a", "b")

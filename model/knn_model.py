@@ -11,10 +11,10 @@ from mesa.agent import AgentSet
 from numpy.typing import ArrayLike
 
 from knnlab.agents import Example, Query
-from knnlab.agents.survey import Census, Survey, label_order
+from knnlab.agents.survey import Census, Survey
 from knnlab.agents.view import View
 from knnlab.arrays import Floats
-from knnlab.data.labels import class_spelt
+from knnlab.data.labels import class_spelt, label_order
 from knnlab.data.queries import load_queries, one_row
 from knnlab.data.table import Table
 from knnlab.data.truths import truths_in
@@ -89,12 +89,16 @@ class KNNModel(Sliders, Reporters, mesa.Model):
         self.datacollector = mesa.DataCollector({name: name for name in self.reporters})
 
     def step(self) -> None:
-        """NetLogo's `go`: one tick. At tick k it only takes in your edits."""
+        """One tick. At tick k it only takes in your edits."""
         if self.ticks < self.k:
             self.go_to(self.ticks + 1)
             self.datacollector.collect(self)
         else:
             self.go_to(self.ticks)
+
+    def go(self) -> None:
+        """NetLogo's name for `step`."""
+        self.step()
 
     def run_model(self) -> None:
         """The forever button: go until tick k. After a finished run, it starts again."""
@@ -132,14 +136,12 @@ class KNNModel(Sliders, Reporters, mesa.Model):
 
     def add_example(self, values: Any, label: Any) -> Example:
         """A new example. Give its values as the table would, in a list or by name in a dict."""
-        return self.sprout(
-            Example, self.position_of(values), class_spelt(label, self.known_classes)
-        )
+        label = class_spelt(label, self.known_classes)
+        return self.sprout(Example, self.position_of(values), label)
 
     def add_query(self, values: Any, truth: Any = None) -> Query:
-        return self.sprout(
-            self.query_type, self.position_of(values), class_spelt(truth, self.known_classes)
-        )
+        truth = class_spelt(truth, self.known_classes)
+        return self.sprout(self.query_type, self.position_of(values), truth)
 
     def add_queries(self, table: Any, truth: Any = None) -> list[Query]:
         """A query for each row of a file, a DataFrame or a list. A target column gives `truth`."""

@@ -168,3 +168,21 @@ def test_worked_tables_tell_of_gaps_and_of_a_shared_mean(caplog):
     tables = knnlab.explain(table, {"hours": [4]}, k=3, scale="none", task="regression")
     assert tables[-1].rows == [["q1", "6.55556 (the tied share)"]]  # (5 + 7 + 23 / 3) / 3
     assert "A gap in 'hours' takes the examples' median, 6." in caplog.text
+
+
+def test_lesson_threes_script_runs_the_knn_that_it_shows(run):
+    script = run("lesson", 3, "--python").out.replace("nl.first(nl.modes(classes))", '"MINE"')
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "MINE" in done.stdout and "on 0 of 256" in done.stdout
+
+
+def test_the_answer_keys_scores_are_the_models():
+    examples, queries = {"x": [0, 2], "c": ["blue", "red"]}, {"x": [1, 2], "c": ["green", "red"]}
+    key = knnlab.explain(examples, queries, k=1)[-1]
+    model = KNNModel(examples, k=1, holdout=0)
+    model.add_queries(queries)
+    model.go()
+    assert key.header[1:] == model.classes and "q1 counts as blue" in key.title
+    assert [list(map(int, row[1:])) for row in key.rows] == model.confusion_matrix.tolist()
+    key = knnlab.explain({"x": [0, 9], "y": [0.5, 9.5]}, {"x": [1, 8], "y": [1.5, 2.5]}, k=1)[-1]
+    assert key.rows == [["rmse", "5"], ["mae", "4"]]

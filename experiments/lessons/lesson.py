@@ -51,9 +51,15 @@ class Lesson:
 
     @property
     def python(self) -> str:
-        """The source of the very modules that `solution` runs."""
-        modules = [*getattr(self._module, "ALSO_SHOWN", ()), self._module]
-        return "\n\n".join(map(inspect.getsource, modules))
+        """The source that `solution` runs, as one script.
+
+        Lesson 3's task is to write `textbook`, so that file takes the place of its import.
+        """
+        source = inspect.getsource(self._module)
+        if self.name != "3":
+            return source
+        textbook = inspect.getsource(import_module("knnlab.netlogo.textbook"))
+        return textbook + "\n\n" + re.sub(r"(?m)^from knnlab.netlogo.textbook .*\n", "", source)
 
     def solution(self, **tables: Any) -> list[Part]:
         """Work the lesson. `tables` are a student's own files, where the lesson takes any."""

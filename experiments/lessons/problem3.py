@@ -6,11 +6,11 @@ from knnlab.experiments.lessons import Part
 from knnlab.experiments.lessons.course import SET_B, WEIGHTED, mesh, world_of
 from knnlab.experiments.summary import Figures
 from knnlab.model import KNNModel
-from knnlab.netlogo import df, textbook
+from knnlab.netlogo import df
+from knnlab.netlogo.textbook import Point, knn, weighted_knn
 
-ALSO_SHOWN = [textbook]
 EXAMPLES = [[row[:-1], row[-1]] for row in df.data(SET_B)]
-QUERIES: list[textbook.Point] = [[0.5, 1], [0, 0], [0.5, 0.5]]
+QUERIES: list[Point] = [[0.5, 1], [0, 0], [0.5, 0.5]]
 
 
 def world() -> KNNModel:
@@ -18,7 +18,7 @@ def world() -> KNNModel:
 
 
 def solve() -> Iterator[Part]:
-    for classify, kernel in (textbook.knn, "rectangular"), (textbook.weighted_knn, WEIGHTED):
+    for classify, kernel in (knn, "rectangular"), (weighted_knn, WEIGHTED):
         rows = [
             [str(query), *(str(classify(EXAMPLES, query, k)) for k in (1, 3, 5))]
             for query in QUERIES

@@ -25,6 +25,8 @@ def other_metrics(found: Tuning) -> Figure | None:
     """A small panel for each of the other metrics that is defined."""
     defined = set(found.results.dropna(subset="mean")["metric"])
     names = [name for name in found.test if name in defined and name != found.summary["metric"]]
+    if found.summary["choose_threshold"]:  # the others would be by majority vote, unlike the model
+        names = [name for name in names if name in ("roc_auc", "log_loss")]
     if not names:
         return None
     across = 3 if len(names) <= 9 else 4

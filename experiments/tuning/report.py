@@ -23,7 +23,7 @@ def _sections(found: Tuning) -> Iterator[Section]:
         "noise, and a large one blurs the pattern. The ring is the chosen setting."
     )
     if found.summary["choose_threshold"]:
-        text += " These are by majority vote, before the cut-off was chosen."
+        text += " The cut-off was chosen afterwards. Its effect is under the ROC curve, below."
     yield Section("Each metric against k", text, tuple(panels))
     yield Section("The best settings", tables=(words.top(found),))
     if len(found.weights):

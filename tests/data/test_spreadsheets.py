@@ -172,7 +172,7 @@ def test_any_sheet_can_be_named(run):
         expected.tolist()
     )
     told = run("sweep", "book.xlsx").err
-    assert "Read the sheet 'Sold'" in told and "'book.xlsx#Summary'" in told
+    assert "Read the sheet 'Sold'" in told and "'book.xlsx#Sold'" in told
     assert "Its sheets are 'Summary', 'Sold'" in run("sweep", "book.xlsx#Bought").err
     refused = run("predict", "book.xlsx#Sold", "book.xlsx#New #1", "-o", "book.xlsx", "--force")
     assert "is an input" in refused.err
@@ -235,3 +235,9 @@ def test_a_last_query_with_one_cell_is_still_a_query(state):
 def test_a_class_called_average_stays(x):
     labels = ["Poor", "Good", "Poor", "Good"][: len(x) - 1] + ["Average"]
     assert len(load_dataset({"x": x, "grade": labels})) == len(x)
+
+
+def test_a_columns_name_may_hold_a_comma(run):
+    houses().rename(columns={"area": "area, m2"}).to_csv("t.csv", index=False)
+    for options in ["--features", "area, m2", "--features", "rooms"], ["--features=rooms,area,m2"]:
+        assert "from 2 columns" in run("sweep", "t.csv", "-k", 1, *options).out

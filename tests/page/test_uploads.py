@@ -1,6 +1,7 @@
 """Awkward tables and too much work, as the page's state meets them."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -181,7 +182,7 @@ def test_k_is_changed_in_one_place_in_the_script():
     visit.do(visit.hand.take, "example")
     visit.do(visit.hand.click, (5, 1.5))
     text, names = script(visit.bench), {}
-    assert ", 5.0, 1.5])" in text
+    assert ", 5.0, 1.5], 'setosa')" in text
     exec(text.replace("model.k = 5", "model.k = 45"), names)
     visit.do(visit.bench.adjust, k=45)
     assert (names["model"].ticks, names["model"].log_loss) == (45, visit.bench.model.log_loss)
@@ -207,3 +208,10 @@ def test_a_questions_settings_stay_with_it(question):
     assert question.bench.options == Visit(Offer()).bench.options
     question.do(question.choose, "e.csv")
     assert (question.bench.options["scale"], question.bench.model.count_queries) == ("none", 3)
+
+
+def test_with_no_solutions_a_question_waits_for_go(question):
+    visit = Visit(replace(question.offer, solutions=False))
+    for title in "iris", "e.csv":
+        visit.do(visit.choose, title)
+    assert (visit.screen.ticks, visit.screen.panel.chart) == (0, "")

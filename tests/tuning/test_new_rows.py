@@ -124,7 +124,10 @@ def test_the_command_refits_and_tells_of_its_cut_off_and_of_commas(run):
     done = run("predict", "all.knn", "new.csv", "-o", "out.csv")
     afresh = knnlab.predict("all.csv", new, positive="Default", threshold=0.2)
     assert pd.read_csv("out.csv").prediction.tolist() == afresh.prediction.tolist()
-    assert "'Default' from a probability of 0.2 up" in done.err and "decimal commas" in done.err
+    assert (
+        "'Default'. It is predicted from a probability of 0.2 up" in done.err
+        and "decimal commas" in done.err
+    )
 
 
 def test_a_sweep_says_that_it_neglects_the_rare_class():
@@ -180,3 +183,14 @@ def test_typed_queries_have_their_dates(tmp_path):
     model = knnlab.fit({"day": ["2026-04-01", "2026-04-30"], "c": ["a", "b"]}, k=1)
     found = model.predict(tmp_path / "new.csv", typed=True)
     assert found.day.tolist() == [pd.Timestamp(2026, 4, 3), pd.Timestamp(2026, 4, 25)]
+
+
+def test_a_saved_models_threshold_may_be_for_the_other_class(run):
+    knnlab.fit(loans(), threshold=0.9).save("paid.knn")
+    loans(30, seed=1).to_csv("new.csv", index=False)
+    assert "The positive class is 'Paid'" in run("predict", "paid.knn", "new.csv").err
+    for options in {}, {"threshold": 0.1}:
+        pd.testing.assert_frame_equal(
+            knnlab.predict("paid.knn", "new.csv", positive="Default", **options),
+            knnlab.predict(loans(), "new.csv", positive="Default", **options),
+        )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from knnlab.cli.options import Force, option, taking
-from knnlab.cli.terminal import say, tell
+from knnlab.cli.terminal import deliver, say, tell
 from knnlab.messages import InputError, check_choice
 
 
@@ -21,6 +21,7 @@ def lesson(
         str | None, Argument(metavar="[NAME]", help="1 to 8, or assignment. Default: list them.")
     ] = None,
     code: Annotated[bool, Option("--code", help="Show the NetLogo and the Python too.")] = False,
+    python: Annotated[bool, Option("--python", help="Print only the Python, to run.")] = False,
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="For lesson 8: save the plot as a PNG.")
     ] = None,
@@ -38,6 +39,9 @@ def lesson(
             say(f"{key:<11} {one.title}")
         return
     check_choice("The lesson", name, LESSONS)
+    if python:
+        deliver(LESSONS[name].python, None)
+        return
 
     from knnlab.data.writing import check_file
     from knnlab.experiments.summary import Figures

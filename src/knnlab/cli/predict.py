@@ -68,7 +68,11 @@ def predict(
         tell("This CSV mixes your decimal commas with points. -o FILE.xlsx avoids that.")
 
 
-@taking(option(int, "-k", "K", "Another k than the model's."), shared.THRESHOLD)
+@taking(
+    option(int, "-k", "K", "Another k than the model's."),
+    shared.THRESHOLD,
+    option(str, "--positive", "LABEL", "The class that the threshold is for."),
+)
 def refit(
     model: Annotated[str, Argument(metavar="MODEL", help="A saved model.")],
     data: Data,
@@ -81,9 +85,11 @@ def refit(
     Example: knnlab refit results/model.knn penguins -o all_rows.knn
     """
     from knnlab.data.writing import check_file
-    from knnlab.experiments.saved import model_in
+    from knnlab.experiments.saved import is_model, model_in
 
+    if not is_model(model_in(model)):
+        raise InputError(f"refit starts from a saved model, such as model.knn, not {model}.")
     check_file(out, force=force, inputs=[model_in(model), data])
-    refitted = knnlab.load(model).refit(data).with_settings(**settings)
+    refitted = knnlab.fit(model, **settings).refit(data)
     refitted.save(out, force=force)
     tell(f"Wrote {out}, with {len(refitted.training):,} examples.")

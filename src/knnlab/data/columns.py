@@ -88,9 +88,25 @@ def find_column(wanted: object, names: Sequence[str], table: str) -> str:
 def find_columns(wanted: Iterable[str] | None, names: Sequence[str], table: str) -> list[str]:
     """The columns that an option lists, each once."""
     if isinstance(wanted, str):
-        parts = [part.strip() for part in wanted.split(",") if part.strip()]
-        wanted = [wanted] if wanted in names else parts
+        wanted = _names_in(wanted, names)
     return list(dict.fromkeys(find_column(name, names, table) for name in wanted or ()))
+
+
+def _names_in(text: str, names: Sequence[str]) -> list[str]:
+    """Commas part the names, except where they are inside a column's own.
+
+    >>> _names_in("age, Amount, USD,plan", ["Amount, USD", "age", "plan"])
+    ['age', 'Amount, USD', 'plan']
+    """
+    parts, found = text.split(","), []
+    with_commas = {name_key(name): name for name in names if "," in name}
+    longest = max((name.count(",") + 1 for name in with_commas), default=1)
+    while parts:
+        sizes = range(min(longest, len(parts)), 1, -1)
+        size = next((n for n in sizes if name_key(",".join(parts[:n])) in with_commas), 1)
+        found.append(",".join(parts[:size]).strip())
+        del parts[:size]
+    return [name for name in found if name]
 
 
 def is_identifier(features: pd.DataFrame, name: str, kind: str) -> bool:

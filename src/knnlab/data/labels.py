@@ -196,3 +196,8 @@ def class_spelt(label: Any, classes: list[Any]) -> Any:
     """The class that is written as this label is, such as 1 for "1". Otherwise the label."""
     alike = (known for known in classes if cell_text(known) == cell_text(label))
     return None if label is None else next(alike, label)
+
+
+def label_order(label: Any) -> tuple[bool, Any]:
+    """A key for sorting classes: numbers, then words."""
+    return isinstance(label, str), label

@@ -59,7 +59,10 @@ class Preparer:
         if self.weights is not None and not (
             isinstance(self.weights, Mapping) and all(map(_is_weight, self.weights.values()))
         ):
-            raise InputError("weights must be a dict from column names to numbers, 0 or more.")
+            raise InputError(
+                "weights must be a dict from column names to numbers, 0 or more. "
+                'To weigh neighbours by distance, use kernel="inv".'
+            )
 
     def fit(self, features: pd.DataFrame, labels: Labels | None = None) -> Preparation:
         if self.recipe is None:

@@ -57,7 +57,7 @@ def read_workbook(
     if others and sheet is None:
         notify(
             f"Read the sheet {quote(title)}, not {listing(others, 5)}. "
-            f"To choose, name it after the file: {quote(f'{name}#{others[0]}')}."
+            f"To choose, name it after the file, as in {quote(f'{name}#{title}')}."
         )
     if not any(map(any, rows[:HEAD_ROWS])):
         return pd.DataFrame(), ()

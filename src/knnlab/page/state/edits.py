@@ -25,15 +25,18 @@ class Add:
     def apply(self, roll: Roll) -> None:
         position = roll.units.placed(self.values, np.zeros(len(roll.units.names)))
         roll.add(self.key, self.is_example, position, self.label)
-        self.where = roll.units.code(position)
+        self.position, self.row = position.tolist(), roll.units.as_row(position)
 
     def undo(self, roll: Roll) -> None:
         roll.take_out(self.key)
 
     def code(self) -> list[str]:
-        breed = "knnlab.Example" if self.is_example else "model.query_type"
-        sprouted = f"model.sprout({breed}, {self.where}, {self.label!r})"
-        return [f"agents[{self.key!r}] = {sprouted}"]
+        if self.row is None:
+            breed = "knnlab.Example" if self.is_example else "model.query_type"
+            call = f"sprout({breed}, {self.position}"
+        else:
+            call = f"{'add_example' if self.is_example else 'add_query'}({self.row}"
+        return [f"agents[{self.key!r}] = model.{call}, {self.label!r})"]
 
 
 @dataclass
@@ -74,7 +77,8 @@ class Change:
         self.before = agent.position.copy(), known_label(agent)
         self.attribute = label_attribute(agent)
         agent.position = roll.units.placed(self.values, agent.position)
-        self.where = roll.units.code(agent.position)
+        row = roll.units.as_row(agent.position)
+        self.where = agent.position.tolist() if row is None else f"model.position_of({row})"
         if self.label is not None:
             setattr(agent, self.attribute, self.label)
 

@@ -178,6 +178,8 @@ class Screens:
             return Panel(names, name, chart, threshold=bench.settings.threshold)
         if not model.count_examples:
             return Panel(names, name, note="Add some examples to see their error at each k.")
+        if not (model.ticks or visit.offer.solutions):
+            return Panel(names, name, note="Press go to see the error at each k.")
         try:
             self.elbow = curves.Elbow.of(bench, self.elbow)
         except InputError as error:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from knnlab.knn.settings import Settings
 from knnlab.model import KNNModel
 from knnlab.page.state.bench import Bench
+from knnlab.page.state.edits import Add
 from knnlab.page.state.scoreboard import has_no_truths
 from knnlab.page.state.sources import TableWorld
 
@@ -28,8 +29,11 @@ def _building(bench: Bench) -> list[str]:
         return [source.call(own | bench.options), *adding]
     lines = [source.call(bench.options) if isinstance(source, TableWorld) else source.code]
     if bench.edits:
-        lines += ["", "# Your edits"]
-        lines += [f"agents = {{agent.{bench.roll.keyed_by}: agent for agent in model.agents}}"]
+        only_added = all(isinstance(edit, Add) for edit in bench.edits)
+        first = (
+            "" if only_added else f"agent.{bench.roll.keyed_by}: agent for agent in model.agents"
+        )
+        lines += ["", "# Your edits", f"agents = {{{first}}}"]
         lines += asked.code() if asked else []
         lines += [line for edit in bench.edits for line in edit.code()]
     return [*lines, "", *(f"model.{name} = {value!r}" for name, value in settings.items())]

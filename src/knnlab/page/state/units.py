@@ -47,11 +47,9 @@ class Units:
     def is_filler(self, name: str, value: float) -> bool:
         return name in self.medians and math.isclose(value, self.medians[name])
 
-    def code(self, point: Floats) -> str:
-        """Python for a position, in the data's units if those are all numbers."""
-        if len(self.medians) == len(self.names):
-            return f"model.position_of({self.values(point).tolist()})"
-        return str(point.tolist())
+    def as_row(self, point: Floats) -> list[float] | None:
+        """A point as a row of the table, if its columns are all numbers."""
+        return self.values(point).tolist() if len(self.medians) == len(self.names) else None
 
     def named(self, point: Floats, which: Flags) -> dict[str, float]:
         """Some of a point's values, which mean the same under any scale or split."""

@@ -47,8 +47,7 @@ class Visit:
             self.bench = Bench(offer.first)
         if getattr(offer.first, "asked", None):
             self.notices.clear()  # they were for the teacher, who had them in the terminal
-            if not offer.solutions:
-                self.bench.setup()
+        self._withhold_answers()
         self.camera = Camera(self.bench)
         self.hand = Hand(self.bench, self.camera)
         self.sweeper = Sweeper(self.bench, self.carry_on)
@@ -115,6 +114,7 @@ class Visit:
             if not (source.options or options["holdout"]):  # that was for the last table alone
                 options = options | {"holdout": FIRST_OPTIONS["holdout"]}
         bench.open(source, settings, edits, options)
+        self._withhold_answers()
         if left[0].title != source.title:
             self._left[left[0].title] = left
         self.player.pause()
@@ -226,6 +226,11 @@ class Visit:
             self.player.play(
                 "prototypes", lambda: replay.step(replay.stride), lambda: replay.is_over
             )
+
+    def _withhold_answers(self) -> None:
+        """With no solutions, a teacher's question waits for go."""
+        if not self.offer.solutions and getattr(self.bench.source, "asked", None):
+            self.bench.setup()
 
     def _forget_upload(self, newer: Source) -> None:
         """A visitor holds one upload at a time."""

@@ -10,7 +10,7 @@ CONTROLS = {
     r"--positive": "“positive class”",
     r"was read as with --no-header": "was read as data",
     r"To divide them by it, use --split-column or --fold-column\. ": "",
-    r" To choose, name it after the file: .*": " To choose another, use “sheet”.",
+    r" To choose, name it after the file, .*": " To choose another, use “sheet”.",
     r"Use -k (\S+), or hold out fewer rows": r"Set “values of k” to \1, or use more folds",
 }
 
