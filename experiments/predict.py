@@ -81,8 +81,8 @@ class Predictor:
         (chosen,) = deal(settings, Settings)
         return Predictor.of(self.prepared, _changed(self.settings, chosen, self.prepared))
 
-    def refit(self, data: Any, labels: Any = None) -> "Predictor":
-        """The same columns, preparation and settings, with these rows as the examples."""
+    def refit(self, data: Any, labels: Any = None, **settings: Any) -> "Predictor":
+        """The same columns and preparation, with these rows as examples, and any new `settings`."""
         old, schema = self.training, Schema.of(self.training)
         columns = Columns(
             target=old.target if labels is None else None,
@@ -95,8 +95,8 @@ class Predictor:
             no_header=bool(old.by_position),
         )
         dataset = load_dataset(data, labels, columns)
-        check_k(self.settings.k, len(dataset))
-        return Predictor.of(Prepared.of(dataset, self.prepared.preparer), self.settings)
+        prepared, (chosen,) = Prepared.of(dataset, self.prepared.preparer), deal(settings, Settings)
+        return Predictor.of(prepared, _changed(self.settings, chosen, prepared))
 
     def _typed(self, table: Table, features: pd.DataFrame) -> pd.DataFrame:
         given = table.frame(strict=False)

@@ -78,7 +78,10 @@ def _worked(predictor: Predictor, queries: Any, ks: list[int]) -> list[Figures]:
         table("Neighbours", lambda vote, k: _seated(vote, k, exercise.examples)),
         table("Their labels", lambda vote, k: _seated(vote, k, exercise.labels)),
         *([table("Weighted votes", lambda vote, k: exercise.tally(vote))] if weighted else []),
-        table("Verdict", lambda vote, k: exercise.verdict(vote)),
+        table(
+            "Verdict" if exercise.classes else "Verdict: the mean",
+            lambda vote, k: exercise.verdict(vote),
+        ),
         *_scores(exercise, truths_in(given, predictor.training), ks),
     ]
 

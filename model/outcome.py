@@ -68,6 +68,6 @@ def _overruled(usual: Votes, chosen: np.ndarray, classes: int) -> Votes:
 
 def _check_votes(labels: list[Any]) -> None:
     for label in labels:
-        if isinstance(label, Agent) or not isinstance(label, Hashable):
+        if isinstance(label, Agent | tuple) or not isinstance(label, Hashable):
             kind = type(label).__name__
             raise InputError(f"vote must return one label, such as example.label, not this {kind}.")

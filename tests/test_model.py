@@ -263,7 +263,7 @@ def test_a_rule_of_your_own_gets_no_credit_for_the_usual_probabilities():
 
 
 def test_a_beginners_slips_in_vote_are_named(caplog):
-    for slip in (lambda query: query.neighbours[0]), (lambda query: ["a"]):
+    for slip in (lambda query: query.neighbours[0]), (lambda query: ["a"]), (lambda _: ("a", 2)):
         with pytest.raises(InputError, match="vote must return one label"):
             finished(KNNModel("iris", query_type=voting(slip)))
     finished(KNNModel("iris", query_type=voting(lambda query: None)))

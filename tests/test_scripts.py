@@ -186,3 +186,8 @@ def test_the_answer_keys_scores_are_the_models():
     assert [list(map(int, row[1:])) for row in key.rows] == model.confusion_matrix.tolist()
     key = knnlab.explain({"x": [0, 9], "y": [0.5, 9.5]}, {"x": [1, 8], "y": [1.5, 2.5]}, k=1)[-1]
     assert key.rows == [["rmse", "5"], ["mae", "4"]]
+
+
+def test_a_few_numbers_under_the_name_class_are_classes():
+    table = {"x": [0, 1, 4], "class": [1, 2, 3]}
+    assert knnlab.explain(table, {"x": [0.5]}, k=2)[-1].rows == [["q1", "? (1 or 2)"]]

@@ -11,6 +11,7 @@ from knnlab.netlogo.textbook import Point, knn, weighted_knn
 
 EXAMPLES = [[row[:-1], row[-1]] for row in df.data(SET_B)]
 QUERIES: list[Point] = [[0.5, 1], [0, 0], [0.5, 0.5]]
+KS = [1, 3, 5]
 
 
 def world() -> KNNModel:
@@ -18,12 +19,10 @@ def world() -> KNNModel:
 
 
 def solve() -> Iterator[Part]:
+    # Each `yield` hands over one thing to show: a sentence, or a table of `Figures`.
     for classify, kernel in (knn, "rectangular"), (weighted_knn, WEIGHTED):
-        rows = [
-            [str(query), *(str(classify(EXAMPLES, query, k)) for k in (1, 3, 5))]
-            for query in QUERIES
-        ]
-        yield Figures(classify.__name__, ["query", "k = 1", "k = 3", "k = 5"], rows)
+        rows = [[str(query), *(str(classify(EXAMPLES, query, k)) for k in KS)] for query in QUERIES]
+        yield Figures(classify.__name__, ["query", *(f"k = {k}" for k in KS)], rows)
 
         model = world_of(SET_B, mesh(0, 3, 5, dimensions=2), k=3, kernel=kernel)
         model.run_model()

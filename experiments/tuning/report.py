@@ -36,7 +36,9 @@ def _sections(found: Tuning) -> Iterator[Section]:
         bars = plots.bars(rows["column"], rows["importance"], label, rows["std_dev"])
         yield Section("Importance", words.shuffling(found), (bars,), (words.importance(found),))
     yield from _test_sections(found)
-    yield Section("The data", tables=(words.columns(found),))
+    yield Section(
+        "The data", tables=tuple(filter(None, [words.columns(found), words.recipe_steps(found)]))
+    )
 
 
 def _test_sections(found: Tuning) -> Iterator[Section]:

@@ -173,6 +173,7 @@ def _summary(
         "classes": found.classes,
         "positive": None if dataset.positive is None else found.classes[dataset.positive],
         "recipe": recipe and recipe.name,
+        "recipe_steps": getattr(recipe, "steps", []),
         "training_rows": len(training),
         "test_rows": len(observed),
         "resampling": summary.resampling(splits),

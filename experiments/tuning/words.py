@@ -7,6 +7,7 @@ from knnlab.arrays import Ints
 from knnlab.data.cells import cell_text, counted, quote
 from knnlab.experiments.summary import Figures, mean_score, missed_classes, number
 from knnlab.experiments.tuning.outcome import Tuning
+from knnlab.knn.equality import reaches
 from knnlab.knn.metrics import confusion_matrix
 
 MOST_COLUMNS_SHOWN = 25
@@ -17,10 +18,11 @@ def answer(found: Tuning) -> str:
     about, best = found.summary, found.best
     metric = about["metric"]
     guess = "commonest class" if about["classes"] else "mean"
-    beside = about["choose_threshold"] if about["choose_threshold"] in found.test else "accuracy"
-    shown = [name for name in dict.fromkeys([metric, beside]) if name in found.test]
-    ours = " and ".join(f"{name} {number(found.test[name])}" for name in shown)
-    theirs = " and ".join(number(found.baseline[name]) for name in shown)
+    beside = [about["choose_threshold"] if about["choose_threshold"] in found.test else "accuracy"]
+    if best.threshold is not None and not about["choose_threshold"]:
+        beside = ["recall", "precision"]  # a cut-off of your own trades accuracy for these
+    shown = [name for name in dict.fromkeys([metric, *beside]) if name in found.test]
+    ours, theirs = (_listed(shown, scores) for scores in (found.test, found.baseline))
     distance = best.distance + (f" (p = {best.p:g})" if best.p else "")
     extras = ["weighted columns"] if len(found.weights) else []
     if best.threshold is not None:
@@ -30,6 +32,11 @@ def answer(found: Tuning) -> str:
         f"k = {best.k}, the {best.kernel} kernel and the {distance} distance{also} give {ours} "
         f"on {counted(about['test_rows'], 'test row')}. Always guessing the {guess} gives {theirs}."
     ) + _neglect(found)
+
+
+def _listed(names: list[str], scores: dict[str, float]) -> str:
+    *others, last = (f"{name} {number(scores[name])}" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def notes(found: Tuning) -> list[str]:
@@ -78,6 +85,14 @@ def columns(found: Tuning) -> Figures:
     return Figures("The features", ["column", "read as", "gaps"], rows)
 
 
+def recipe_steps(found: Tuning) -> Figures | None:
+    rows = [
+        [", ".join(f"{key} = {value}" for key, value in step.items())]
+        for step in found.summary["recipe_steps"]
+    ]
+    return Figures("The recipe", ["steps, in order"], rows) if rows else None
+
+
 def scores(found: Tuning) -> Figures:
     about = found.summary
     resamples = found.resamples
@@ -117,15 +132,27 @@ def top(found: Tuning, most: int = 10) -> Figures:
 
 
 def cut_offs(found: Tuning) -> Figures:
-    """The highest cut-off that reaches each of a few recalls, on the cross-validated rows."""
+    """The model's cut-off, and the highest that reaches each of a few recalls."""
     points = found.curves[found.curves["rows"] == "cv"].dropna(subset="recall")
-    places = np.unique(np.searchsorted(points["recall"], RECALLS))
-    chosen = points.iloc[places[places < len(points)]]
-    names = ["threshold", "recall", "precision", "fpr"]
-    # Rounded down, so that the rows at the cut-off itself still reach it.
-    chosen = chosen.assign(threshold=np.floor(chosen["threshold"] * 1e4 + 1e-9) / 1e4)
-    rows = [list(map(number, row)) for row in chosen[names].to_numpy()]
-    return Figures("Some cut-offs, cross-validated", names, rows)
+    places = np.searchsorted(points["recall"], RECALLS).tolist()
+    own = None
+    if found.best.threshold is not None:  # the last point that is at the cut-off or above it
+        own = int(reaches(points["threshold"].to_numpy()[1:], found.best.threshold).sum())
+        places.append(own)
+    places = sorted({at for at in places if at < len(points)})
+    rows = []
+    for at, (_, point) in zip(places, points.iloc[places].iterrows(), strict=True):
+        # Rounded down, so that the rows at the cut-off itself still reach it.
+        threshold = (
+            found.best.threshold if at == own else np.floor(point.threshold * 1e4 + 1e-9) / 1e4
+        )
+        f1 = point.recall and 2 * point.precision * point.recall / (point.precision + point.recall)
+        rows.append(
+            list(map(number, [threshold or 0, point.recall, point.precision, f1, point.fpr]))
+        )
+    header = ["threshold", "recall", "precision", "f1", "fpr"]
+    marked = places.index(own) if own in places else None
+    return Figures("Some cut-offs, cross-validated", header, rows, marked)
 
 
 def weighing(found: Tuning) -> str:

@@ -132,6 +132,7 @@ def test_a_teachers_queries_outlast_a_new_scale_and_reach_the_script(question):
     question.do(question.hand.place, "blue, 7")
     question.do(question.bench.rebuild, scale="minmax")
     names = {}
+    assert script(question.bench).startswith("# Run this beside 'e.csv', 'q.csv'")
     exec(script(question.bench), names)
     for model in question.bench.model, names["model"]:
         assert model.confusion_matrix.tolist() == [[0, 0], [0, 2]]

@@ -74,7 +74,7 @@ def test_other_settings_and_other_examples(model):
     afresh = knnlab.predict(
         more, new, categories="branch", kernel="inv", positive="Default", threshold=0.2
     )
-    pd.testing.assert_frame_equal(model.refit(more).predict(new, threshold=0.2), afresh)
+    pd.testing.assert_frame_equal(model.refit(more, threshold=0.2).predict(new), afresh)
 
 
 def test_tunes_folder_stands_for_its_model(run):
@@ -155,12 +155,17 @@ def test_a_recipe_tells_of_lost_zeros_and_of_uneven_columns(caplog):
 
 
 def test_the_reports_cut_offs_give_their_recalls():
-    found = knnlab.tune(loans(400), k=25, kernel="gaussian", positive="Default", shuffles=0)
-    late = found.cv_predictions.query("observed == 'Default'").prob_Default
-    rows = [list(map(float, row)) for row in words.cut_offs(found).rows]
-    assert len(rows) > 3
-    for threshold, recall, *_ in rows:
-        assert (late >= threshold).mean() == pytest.approx(recall, abs=1e-4)
+    options = {"k": 25, "kernel": "gaussian", "positive": "Default", "shuffles": 0}
+    found = knnlab.tune(loans(400), threshold=0.15, **options)
+    cv, table = found.cv_predictions, words.cut_offs(found)
+    late, rows = cv.observed == "Default", [list(map(float, row)) for row in table.rows]
+    assert len(rows) > 3 and rows[table.marked][0] == 0.15
+    for threshold, recall, _, f1, _ in rows:
+        called = cv.prob_Default >= threshold
+        assert (called[late].mean(), f1_score(late, called)) == pytest.approx(
+            (recall, f1), abs=1e-4
+        )
+    assert "recall" in words.answer(found)
 
 
 def test_na_among_codes_and_none_stay_levels(tmp_path):

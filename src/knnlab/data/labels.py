@@ -11,6 +11,7 @@ from knnlab.data import numbers
 from knnlab.data.cells import YES_OR_NO, as_text, cell_text, counted, listing, quote, tidy_text
 from knnlab.data.kinds import (
     CODE,
+    MOST_CODES,
     Habits,
     Reading,
     kind_of,
@@ -18,6 +19,8 @@ from knnlab.data.kinds import (
     read_column,
 )
 from knnlab.messages import InputError, check_two_classes, notify
+
+CLASS_NAMES = ("class", "clase", "category")  # whole numbers under these are classes in any table
 
 
 def read_labels(
@@ -48,6 +51,10 @@ def read_labels(
         labels = values if task == "regression" else _as_given(column, values)
     task = task or "classification"
     labels = _without_gaps(labels, given)
+    if is_last and 2 * len(labels) < len(given):
+        notify(
+            f"The last column, {quote(given.name)}, is mostly empty. Name another with --target."
+        )
     if labels.dtype.kind == "O":
         labels = _in_one_case(labels, said)
     if not said and reading.kind != "category":  # words can only be classes
@@ -83,7 +90,8 @@ def _as_numbers(
 
 def _task_of(values: pd.Series) -> str:
     distinct = pd.unique(values.to_numpy())
-    codes = looks_like_codes(len(distinct), len(values)) and (distinct % 1 == 0).all()
+    is_named = str(values.name).lower() in CLASS_NAMES and len(distinct) <= MOST_CODES
+    codes = (is_named or looks_like_codes(len(distinct), len(values))) and (distinct % 1 == 0).all()
     return "classification" if codes else "regression"
 
 

@@ -11,6 +11,7 @@ Python's own, so import the module and write `nl.map`, `nl.sum`:
 """
 
 from knnlab.netlogo.agentsets import (
+    all,
     any,
     ask,
     count,
@@ -21,6 +22,7 @@ from knnlab.netlogo.agentsets import (
     min_n_of,
     min_one_of,
     of,
+    sort_on,
     with_,
 )
 from knnlab.netlogo.arithmetic import (
@@ -62,11 +64,11 @@ from knnlab.netlogo.lists import (
 from knnlab.netlogo.loops import filter, foreach, map, n_values, range, reduce, sort_by
 
 __all__ = [
-    "any", "ask", "but_first", "but_last", "count", "distance", "empty", "filter", "first",
+    "all", "any", "ask", "but_first", "but_last", "count", "distance", "empty", "filter", "first",
     "foreach", "fput", "in_radius", "item", "last", "length", "lput", "map", "max", "max_n_of",
     "max_one_of", "mean", "median", "member", "min", "min_n_of", "min_one_of", "mod", "modes",
     "n_of", "n_values", "of", "one_of", "position", "precision", "random", "random_float",
     "random_seed", "range", "reduce", "remove", "remove_duplicates", "remove_item",
-    "replace_item", "reverse", "round", "sentence", "shuffle", "sort", "sort_by",
+    "replace_item", "reverse", "round", "sentence", "shuffle", "sort", "sort_by", "sort_on",
     "standard_deviation", "sublist", "sum", "variance", "with_", "word",
 ]  # fmt: skip

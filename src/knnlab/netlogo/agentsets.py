@@ -25,6 +25,15 @@ def any(agents: "AgentSet") -> bool:
     return len(agents) > 0
 
 
+def all(agents: "AgentSet", test: Reporter) -> bool:
+    return len(with_(agents, test)) == len(agents)
+
+
+def sort_on(reporter: Reporter, agents: "AgentSet") -> list["Agent"]:
+    """A list, lowest first. Ties are broken at random."""
+    return sorted(_as_set(agents).shuffle(), key=reporter)
+
+
 def with_(agents: "AgentSet", test: Reporter) -> "AgentSet":
     return _as_set(agents).select(lambda agent: holds(test, agent))
 
@@ -50,7 +59,7 @@ def min_n_of(size: int, agents: "AgentSet", reporter: Reporter) -> "AgentSet":
     """The agents with the lowest values. Ties are broken at random."""
     if not 0 <= size <= len(agents):
         raise InputError(f"Can't choose {size} out of {len(agents)}.")
-    return _as_set(sorted(_as_set(agents).shuffle(), key=reporter)[:size])
+    return _as_set(sort_on(reporter, agents)[:size])
 
 
 def min_one_of(agents: "AgentSet", reporter: Reporter) -> "Agent | None":

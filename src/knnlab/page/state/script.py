@@ -2,10 +2,12 @@
 
 from dataclasses import asdict
 
+from knnlab.data.cells import listing
+from knnlab.data.table import Table
 from knnlab.knn.settings import Settings
 from knnlab.model import KNNModel
 from knnlab.page.state.bench import Bench
-from knnlab.page.state.edits import Add
+from knnlab.page.state.edits import Add, Ask
 from knnlab.page.state.scoreboard import has_no_truths
 from knnlab.page.state.sources import TableWorld
 
@@ -14,7 +16,18 @@ def script(bench: Bench) -> str:
     """Python that builds the model on the screen, and prints its result."""
     model = bench.model
     run = "model.run_model()" if model.ticks == model.k else f"model.go_to({model.ticks})"
-    return "\n".join(["import knnlab", "", *_building(bench), run, "", *_printing(model), ""])
+    return "\n".join(
+        [*_needs(bench), "import knnlab", "", *_building(bench), run, "", *_printing(model), ""]
+    )
+
+
+def _needs(bench: Bench) -> list[str]:
+    source, edits = bench.source, bench.edits
+    tables = [source.data] if isinstance(source, TableWorld) else []
+    asked = [getattr(source, "asked", None), *edits]
+    tables += [one.table for one in asked if isinstance(one, Ask)]
+    names = [table.name for table in tables if isinstance(table, Table)]
+    return [f"# Run this beside {listing(names)}, from you or from your teacher."] if names else []
 
 
 def _building(bench: Bench) -> list[str]:
