@@ -89,9 +89,7 @@ class Predictor:
             features=list(schema.features),
             categories=schema.categories,
             task=old.task,
-            positive=None
-            if old.classes is None or old.positive is None
-            else old.classes[old.positive],
+            positive=old.positive_class,
             no_header=bool(old.by_position),
         )
         dataset = load_dataset(data, labels, columns)
@@ -152,10 +150,10 @@ def fit(train: Any, labels: Any = None, **options: Any) -> Predictor:
     else:
         dataset, preparer = dataset_and_preparer(train, labels, columns, preparing)
         prepared, settings = Prepared.of(dataset, preparer), fitting(chosen, len(dataset))
-    classes, positive = prepared.dataset.classes, prepared.dataset.positive
-    if settings.threshold is not None and classes is not None and positive is not None:
+    positive = prepared.dataset.positive_class
+    if settings.threshold is not None and positive is not None:
         notify(
-            f"The positive class is {quote(classes[positive])}. It is predicted from a "
+            f"The positive class is {quote(positive)}. It is predicted from a "
             f"probability of {settings.threshold:.4g} up."
         )
     return Predictor.of(prepared, settings)

@@ -133,15 +133,15 @@ def _of_classes(found: Sweep) -> list[str]:
         ]
     ambiguous, total = found.ambiguous[found.best_place], found.study.predictions
     lines.append(f"Ambiguous: {ambiguous:,} of {counted(total, 'prediction')}.")
-    if found.dataset.positive is not None:
-        lines.append(f"The positive class is {cell_text(found.classes[found.dataset.positive])}.")
+    positive = found.dataset.positive_class
+    if positive is not None:
+        lines.append(f"The positive class is {cell_text(positive)}.")
     matrix = found.confusion_matrix()
     missed, text = missed_classes(matrix, found.classes)
     if missed:
         guess = number(matrix.sum(axis=1).max() / matrix.sum())
         lines.append(f"{text} Always guessing the commonest class has accuracy {guess}.")
-    positive = found.dataset.positive
-    if missed and positive is not None and found.classes[positive] not in missed:
+    if missed and positive is not None and positive not in missed:
         lines.append(f"For the recall, f1 and threshold of {quote(missed[0])}, use --positive.")
     return lines
 

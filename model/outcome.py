@@ -32,7 +32,7 @@ class Outcome:
 
         self.queries, self.unlabelled = len(labels), labels.count(None)
         usual = view.votes
-        if None in labels or None in truths:
+        if self.unlabelled or None in truths:
             scored = [at for at in range(len(labels)) if None not in (labels[at], truths[at])]
             labels, truths = [labels[at] for at in scored], [truths[at] for at in scored]
             usual = usual[scored]

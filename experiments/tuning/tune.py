@@ -171,7 +171,7 @@ def _summary(
         "kinds": [reading.kind for reading in Schema.of(dataset).features.values()],
         "gaps": dataset.features.isna().sum().tolist(),
         "classes": found.classes,
-        "positive": None if dataset.positive is None else found.classes[dataset.positive],
+        "positive": dataset.positive_class,
         "recipe": recipe and recipe.name,
         "recipe_steps": getattr(recipe, "steps", []),
         "training_rows": len(training),

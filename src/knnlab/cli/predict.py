@@ -87,9 +87,10 @@ def refit(
     from knnlab.data.writing import check_file
     from knnlab.experiments.saved import is_model, model_in
 
-    if not is_model(model_in(model)):
+    path = model_in(model)
+    if not is_model(path):
         raise InputError(f"refit starts from a saved model, such as model.knn, not {model}.")
-    check_file(out, force=force, inputs=[model_in(model), data])
-    refitted = knnlab.fit(model, **settings).refit(data)
+    check_file(out, force=force, inputs=[path, data])
+    refitted = knnlab.fit(path, **settings).refit(data)
     refitted.save(out, force=force)
     tell(f"Wrote {out}, with {len(refitted.training):,} examples.")

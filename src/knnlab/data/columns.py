@@ -99,7 +99,7 @@ def _names_in(text: str, names: Sequence[str]) -> list[str]:
     ['age', 'Amount, USD', 'plan']
     """
     parts, found = text.split(","), []
-    with_commas = {name_key(name): name for name in names if "," in name}
+    with_commas = {name_key(name) for name in names if "," in name}
     longest = max((name.count(",") + 1 for name in with_commas), default=1)
     while parts:
         sizes = range(min(longest, len(parts)), 1, -1)

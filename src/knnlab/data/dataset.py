@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -56,6 +56,13 @@ class Dataset:
     def class_count(self) -> int:
         """0 for a regression."""
         return 0 if self.classes is None else len(self.classes)
+
+    @property
+    def positive_class(self) -> Any:
+        """The label at the place `positive`, or None."""
+        if self.classes is None or self.positive is None:
+            return None
+        return self.classes.tolist()[self.positive]
 
     @cached_property
     def codes(self) -> Labels:

@@ -68,7 +68,7 @@ class Bench:
             roll, redone = self._shared = self._shared or (Roll(model), [])
         else:
             roll = Roll(model)
-            if isinstance(source, TableWorld) and source.asked:
+            if source.asked:
                 copy(source.asked).apply(roll)
             redone = _redone(edits or [], roll)
         if 0 < model.count_examples < settings.k:

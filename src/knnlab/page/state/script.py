@@ -24,8 +24,7 @@ def script(bench: Bench) -> str:
 def _needs(bench: Bench) -> list[str]:
     source, edits = bench.source, bench.edits
     tables = [source.data] if isinstance(source, TableWorld) else []
-    asked = [getattr(source, "asked", None), *edits]
-    tables += [one.table for one in asked if isinstance(one, Ask)]
+    tables += [one.table for one in [source.asked, *edits] if isinstance(one, Ask)]
     names = [table.name for table in tables if isinstance(table, Table)]
     return [f"# Run this beside {listing(names)}, from you or from your teacher."] if names else []
 
@@ -33,7 +32,7 @@ def _needs(bench: Bench) -> list[str]:
 def _building(bench: Bench) -> list[str]:
     source, usual = bench.source, asdict(Settings())
     settings = {name: value for name, value in asdict(bench.settings).items() if value is not None}
-    asked = source.asked if isinstance(source, TableWorld) else None
+    asked = source.asked
     if isinstance(source, TableWorld) and not bench.edits:
         own = {
             name: value for name, value in settings.items() if name == "k" or value != usual[name]

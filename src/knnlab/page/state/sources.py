@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from knnlab.data.catalogue import BUNDLED
 from knnlab.data.columns import Columns
@@ -40,6 +40,7 @@ class ReadyWorld:
     code: str
     is_shared: bool = False
     lesson: str = ""
+    asked: ClassVar[None] = None  # a teacher adds queries only to a table
 
     def build(self, options: Options) -> KNNModel:
         return self.make()

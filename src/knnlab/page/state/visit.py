@@ -45,7 +45,7 @@ class Visit:
         self.notices: list[str] = []
         with notices_to(self._hear):
             self.bench = Bench(offer.first)
-        if getattr(offer.first, "asked", None):
+        if offer.first.asked:
             self.notices.clear()  # they were for the teacher, who had them in the terminal
         self._withhold_answers()
         self.camera = Camera(self.bench)
@@ -229,7 +229,7 @@ class Visit:
 
     def _withhold_answers(self) -> None:
         """With no solutions, a teacher's question waits for go."""
-        if not self.offer.solutions and getattr(self.bench.source, "asked", None):
+        if not self.offer.solutions and self.bench.source.asked:
             self.bench.setup()
 
     def _forget_upload(self, newer: Source) -> None:
